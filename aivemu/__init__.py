@@ -1,0 +1,46 @@
+"""aivemu: an emulator of Ascend NPU vector cores that names races and sync bugs on the first run."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that importing aivemu (as its pytest plugin does) costs nothing.
+_EXPORTS = {
+    "aivemu.base.errors": (
+        "AivemuError",
+        "DeviceError",
+        "FindingWarning",
+        "KernelCrash",
+        "KernelError",
+        "TimeLimitError",
+        "UnsupportedError",
+        "UsageError",
+    ),
+    "aivemu.base.faults": ("Fault",),
+    "aivemu.base.findings": ("Finding", "Site"),
+    "aivemu.base.current": ("current_device",),
+    "aivemu.gm.buffer": ("Buffer",),
+    "aivemu.host.device": ("Device",),
+    "aivemu.host.report": ("RunReport",),
+    "aivemu.functional": ("kthvalue", "median", "neg", "plan", "sort", "topk", "unique", "unique_consecutive"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+_SUBPACKAGES = ("acl", "asc", "insight", "stress")
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBPACKAGES:
+        return importlib.import_module(f"aivemu.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'aivemu' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_SUBPACKAGES]

@@ -1,0 +1,114 @@
+"""Element types, each declared once with all its spellings."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import ml_dtypes
+import numpy as np
+import numpy.typing as npt
+
+from aivemu.base.errors import UsageError
+
+Array = npt.NDArray[Any]
+Kind = Literal["float", "int", "uint", "bool", "complex"]
+
+_BY_SPELLING: dict[str, DType] = {}
+_BY_NUMPY: dict[np.dtype[Any], DType] = {}
+
+
+class DType:
+    """An element type. There is one object a type; NumPy accepts it wherever it takes a dtype."""
+
+    def __init__(self, name: str, kind: Kind, scalar_type: Any, *spellings: str) -> None:
+        self.name = name
+        self.kind = kind
+        self.dtype: np.dtype[Any] = np.dtype(scalar_type)
+        self.itemsize: int = self.dtype.itemsize
+        self.bitwidth = 8 * self.itemsize
+        self.spellings = spellings
+        _BY_NUMPY[self.dtype] = self
+        _BY_SPELLING.update(dict.fromkeys((name, *spellings), self))
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_dtype, (self.name,)
+
+    @property
+    def bits(self) -> DType:
+        """The unsigned type of the same width."""
+        return as_dtype(f"uint{self.bitwidth}")
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        """The least and the greatest value of an integer type."""
+        if self.kind == "int":
+            return -(1 << self.bitwidth - 1), (1 << self.bitwidth - 1) - 1
+        return 0, 1 if self.kind == "bool" else (1 << self.bitwidth) - 1
+
+    # Kernels know the rest under pyasc's names.
+    def sizeof(self) -> int:
+        return self.itemsize
+
+    def is_float(self) -> bool:
+        return self.kind == "float"
+
+    def is_int(self) -> bool:
+        return self.kind in ("int", "uint")
+
+    def is_signed(self) -> bool:
+        return self.kind == "int"
+
+    def is_unsigned(self) -> bool:
+        return self.kind == "uint"
+
+    def is_numeric(self) -> bool:
+        return self.is_int() or self.is_float()
+
+    def is_void(self) -> bool:
+        return False
+
+
+float16 = DType("float16", "float", np.float16, "fp16", "f16", "half")
+bfloat16 = DType("bfloat16", "float", ml_dtypes.bfloat16, "bf16", "bfloat")
+float32 = DType("float32", "float", np.float32, "fp32", "f32", "float", "single")
+float64 = DType("float64", "float", np.float64, "fp64", "f64", "double")
+int8 = DType("int8", "int", np.int8, "i8", "s8", "char")
+uint8 = DType("uint8", "uint", np.uint8, "u8", "byte", "uchar")
+int16 = DType("int16", "int", np.int16, "i16", "s16", "short")
+uint16 = DType("uint16", "uint", np.uint16, "u16", "ushort")
+int32 = DType("int32", "int", np.int32, "i32", "s32", "int")
+uint32 = DType("uint32", "uint", np.uint32, "u32", "uint")
+int64 = DType("int64", "int", np.int64, "i64", "s64", "long")
+uint64 = DType("uint64", "uint", np.uint64, "u64", "ulong")
+bool_ = DType("bool", "bool", np.bool_, "bool_", "boolean")
+complex64 = DType("complex64", "complex", np.complex64, "c64", "cfloat")
+complex128 = DType("complex128", "complex", np.complex128, "c128", "cdouble")
+
+DTYPES = tuple(_BY_NUMPY.values())
+CORE_FLOATS = (float16, bfloat16, float32)
+INTEGERS = tuple(dtype for dtype in DTYPES if dtype.is_int())
+CORE_DTYPES = CORE_FLOATS + INTEGERS
+"""The 11 types that a vector core computes on."""
+
+
+def as_dtype(spec: Any) -> DType:
+    """The DType for a name in any usual spelling, or for a NumPy or torch dtype of either byte order."""
+    if isinstance(spec, DType):
+        return spec
+    found = None
+    if isinstance(spec, str) or type(spec).__module__ == "torch":
+        name = str(spec).strip().lower()
+        for prefix in ("torch.", "numpy.", "np.", "acl_", "dt_"):
+            name = name.removeprefix(prefix)
+        found = _BY_SPELLING.get(name.removesuffix("_t"))
+    elif spec is not None:
+        try:
+            found = _BY_NUMPY.get(spec) or _BY_NUMPY.get(np.dtype(spec).newbyteorder("="))
+        except (TypeError, ValueError):
+            found = None
+    if found is None:
+        raise UsageError(f"unsupported dtype {str(spec)!r}: use one of {', '.join(dtype.name for dtype in DTYPES)}")
+    return found

@@ -1,0 +1,53 @@
+"""Every error that aivemu raises on purpose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from aivemu.base.findings import Finding
+
+
+class AivemuError(Exception):
+    """The base of all our errors."""
+
+    exit_status = 3
+
+
+class UsageError(AivemuError, ValueError):
+    """A bad argument, option or input file. The message names the cause and the cure."""
+
+    exit_status = 2
+
+
+class UnsupportedError(UsageError, NotImplementedError):
+    """Something that a card can do and aivemu does not emulate, such as the cube unit."""
+
+
+class DeviceError(AivemuError):
+    """The emulator or its machine failed: a core was killed, or memory ran out."""
+
+
+class KernelError(AivemuError):
+    """A kernel is wrong. `findings` lists what the checker saw."""
+
+    exit_status = 1
+
+    def __init__(self, findings: Iterable[Finding] = (), headline: str = "") -> None:
+        self.findings = list(findings)
+        self.headline = headline
+        super().__init__(self.findings, headline)
+
+    def __str__(self) -> str:
+        return "\n\n".join(part for part in (self.headline, *map(str, self.findings)) if part)
+
+
+class KernelCrash(KernelError):
+    """A kernel raised a Python exception. The message holds the core and the kernel's own traceback."""
+
+
+class TimeLimitError(KernelError):
+    """A launch ran past its time limit. The message says where each core stood."""
+
+
+class FindingWarning(UserWarning):
+    """A finding under `check="warn"`."""

@@ -1,0 +1,87 @@
+"""What the checker reports, and how it reads."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict, dataclass
+from typing import Any
+
+KINDS = (
+    "gm-race",
+    "pipe-race",
+    "deadlock",
+    "barrier-mismatch",
+    "out-of-bounds",
+    "ub-overflow",
+    "misaligned",
+    "uninitialized",
+    "workspace-overlap",
+    "queue-misuse",
+    "flag-misuse",
+    "stale-cache",
+    "int-overflow",
+    "bad-operand",
+)
+
+Line = tuple[str, int]
+"""A file and a line number in a kernel's own source."""
+
+_SITES_SHOWN = 8
+
+
+def short_line(line: Line) -> str:
+    return f"{os.path.basename(line[0])}:{line[1]}"
+
+
+@dataclass(frozen=True)
+class Site:
+    """One side of a finding. `core` is the block's index, or None for the host."""
+
+    core: int | None
+    pipe: str
+    file: str
+    line: int
+    action: str = ""
+    source: str = ""
+
+    @property
+    def where(self) -> Line:
+        return self.file, self.line
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One bug, however many cores and tiles repeat it; `count` says how often it was seen."""
+
+    kind: str
+    message: str
+    sites: tuple[Site, ...] = ()
+    why: str = ""
+    help: str = ""
+    subject: str = ""
+    count: int = 1
+
+    def __str__(self) -> str:
+        more = f"   (and {self.count - 1} more)" if self.count > 1 else ""
+        rows = [
+            (site.action, "host" if site.core is None else f"core {site.core}", site.pipe, short_line(site.where))
+            for site in self.sites[:_SITES_SHOWN]
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [f"error[{self.kind}]: {self.message}{more}"]
+        for row, site in zip(rows, self.sites, strict=False):
+            cells = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
+            lines.append(f"  {cells}   {site.source}".rstrip())
+        if len(self.sites) > _SITES_SHOWN:
+            lines.append(f"  ... and {len(self.sites) - _SITES_SHOWN} more sites")
+        lines += [f"  {line}" for line in self.why.splitlines()]
+        if self.help:
+            lines.append(f"  help: {self.help}")
+        return "\n".join(lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "sites": [asdict(site) for site in self.sites]}
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> Finding:
+        return cls(**{**fields, "sites": tuple(Site(**site) for site in fields["sites"])})
