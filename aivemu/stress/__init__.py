@@ -1,0 +1,1 @@
+"""Campaigns: case generation, oracles, faults and shrinking."""
