@@ -1,0 +1,216 @@
+"""A plan: the route of one call, its launches and its workspace. It holds no data and touches no device."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import aivemu.asc as asc
+from aivemu.base.regions import ALWAYS, Region
+from aivemu.base.soc import Target
+from aivemu.ops.operator import Output
+from aivemu.ops.tensor import MAX_RANK, Tensor
+from aivemu.ops.ub import UbLayout
+
+FORMAT_VERSION = 1
+AICPU_NOTE = "AI CPU: no cores, nothing checked"
+
+SHAPE_BUFFER = "shape buffer"
+SHAPE_RECORD_WORDS = 1 + MAX_RANK
+SHAPE_BUFFER_WORDS = 3 * SHAPE_RECORD_WORDS
+SHAPE_FLAG = 0x8000_0000
+"""A record's first word is this flag plus the rank; the sizes follow."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One kernel launch or, with no blocks, one function on the AI CPU."""
+
+    kernel: Callable[..., Any]
+    blocks: int
+    arguments: tuple[Any, ...]
+    tiling_key: int | None = None
+    work: Mapping[str, Sequence[range]] = field(default_factory=dict)
+    """For each unit of work, such as "elements" or "sort tiles", the ones that each block takes."""
+    regions: Mapping[str, tuple[Region, ...]] = field(default_factory=dict)
+    """The named regions of the temporaries that have any, from each temporary's start."""
+    results: tuple[Tensor | None, ...] = ()
+    """Where the arrays that an AI CPU function returns go."""
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.kernel.__name__
+
+    @property
+    def on_aicpu(self) -> bool:
+        return self.blocks == 0
+
+    @property
+    def tensors(self) -> tuple[Tensor, ...]:
+        return tuple(tensor for tensor in (*self.arguments, *self.results) if isinstance(tensor, Tensor))
+
+    @property
+    def tilings(self) -> tuple[asc.Struct, ...]:
+        return tuple(_find(asc.Struct, self.arguments))
+
+    @property
+    def tiling(self) -> dict[str, Any]:
+        return {name: value for tiling in self.tilings for name, value in tiling.to_dict().items()}
+
+    @property
+    def ub(self) -> tuple[UbLayout, ...]:
+        """The layouts that the kernel uses, one after another."""
+        return tuple(_find(UbLayout, self.arguments))
+
+    @property
+    def ub_bytes(self) -> int:
+        return max((layout.nbytes for layout in self.ub), default=0)
+
+
+def _find(kind: Any, arguments: Sequence[Any]) -> Iterator[Any]:
+    for argument in arguments:
+        if isinstance(argument, kind):
+            yield argument
+        elif isinstance(argument, tuple):
+            yield from _find(kind, argument)
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    operator: str
+    call: str
+    target: Target
+    tensors: Mapping[str, Tensor]
+    """`self` and the outputs, by C name."""
+    attributes: Mapping[str, Any]
+    outputs: Mapping[str, Output]
+    """The enabled outputs, by C name."""
+    choices: tuple[tuple[str, str], ...]
+    """Each route taken and its reason: the operator's own first, then those of its parts."""
+    steps: tuple[Step, ...]
+    temporaries: tuple[Region, ...]
+    """Their places after the system workspace. Their `phases` count steps."""
+    system_workspace_bytes: int
+    workspace_bytes: int
+    """What the caller must provide, the system workspace included."""
+    warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return (
+            f"Plan({self.operator} of {self.input.dtype}{list(self.input.shape)} on {self.target.soc.name}: "
+            f"route={self.route!r}, tiling_key={self.tiling_key}, cores={self.cores}, "
+            f"workspace_bytes={self.workspace_bytes}, steps={[step.name for step in self.steps]})"
+        )
+
+    @property
+    def input(self) -> Tensor:
+        return self.tensors["self"]
+
+    @property
+    def route(self) -> str:
+        return self.choices[0][0]
+
+    @property
+    def reason(self) -> str:
+        return self.choices[0][1]
+
+    @property
+    def routes(self) -> tuple[str, ...]:
+        return tuple(route for route, _ in self.choices)
+
+    @property
+    def main_steps(self) -> tuple[Step, ...]:
+        """The steps that have a tiling key, as against copies and casts; or all, if none has."""
+        return tuple(step for step in self.steps if step.tiling_key is not None) or self.steps
+
+    @property
+    def tiling_key(self) -> int | None:
+        return self.main_steps[0].tiling_key if self.steps else None
+
+    @property
+    def tiling(self) -> dict[str, Any]:
+        return self.main_steps[0].tiling if self.steps else {}
+
+    @property
+    def cores(self) -> int:
+        return min(max((step.blocks for step in self.main_steps), default=0), self.target.cores)
+
+    @property
+    def ub_bytes(self) -> int:
+        return max((step.ub_bytes for step in self.steps), default=0)
+
+    def regions_in(self, index: int) -> tuple[Region, ...]:
+        """What lives after the system workspace during one step, with phases counted in that launch's barriers."""
+        regions: list[Region] = []
+        for temporary in self.temporaries:
+            if index in temporary.phases:
+                parts = self.steps[index].regions.get(temporary.name) or (Region(temporary.name, 0, temporary.nbytes),)
+                regions += (Region(p.name, temporary.offset + p.offset, p.nbytes, p.phases) for p in parts)
+        return tuple(regions)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "version": FORMAT_VERSION,
+            "operator": self.operator,
+            "call": self.call,
+            "shape": list(self.input.shape),
+            "dtype": self.input.dtype.name,
+            "attributes": dict(self.attributes),
+            "soc": self.target.soc.name,
+            "available_cores": self.target.cores,
+            "ub_size": self.target.ub_size,
+            "route": self.route,
+            "reason": self.reason,
+            "choices": [{"route": route, "reason": reason} for route, reason in self.choices],
+            "tiling_key": self.tiling_key,
+            "tiling": self.tiling,
+            "cores": self.cores,
+            "ub_bytes": self.ub_bytes,
+            "workspace_bytes": self.workspace_bytes,
+            "system_workspace_bytes": self.system_workspace_bytes,
+            "warnings": list(self.warnings),
+            "outputs": {
+                name: {"shape": list(output.shape), "dtype": output.dtype.name, "dynamic": output.dynamic}
+                for name, output in self.outputs.items()
+            },
+            "temporaries": [_region_dict(region, "step") for region in self.temporaries],
+            "steps": [self._step_dict(index, step) for index, step in enumerate(self.steps)],
+        }
+
+    def _step_dict(self, index: int, step: Step) -> dict[str, Any]:
+        return {
+            "kernel": step.name,
+            "unit": "AI CPU" if step.on_aicpu else "AI Core",
+            "note": step.note,
+            "blocks": step.blocks,
+            "tiling_key": step.tiling_key,
+            "tiling": [
+                {"name": name, "value": value, "unit": tiling.fields[name].unit, "doc": tiling.fields[name].doc}
+                for tiling in step.tilings
+                for name, value in tiling.to_dict().items()
+            ],
+            "work": {
+                unit: [{"start": share.start, "step": share.step, "count": len(share)} for share in shares]
+                for unit, shares in step.work.items()
+            },
+            "ub": [layout.to_dict() for layout in step.ub],
+            "regions": [_region_dict(region, "phase") for region in self.regions_in(index)],
+        }
+
+
+def _region_dict(region: Region, unit: str) -> dict[str, Any]:
+    last = None if region.phases.stop >= ALWAYS.stop else region.phases.stop - 1
+    place = {"name": region.name, "offset": region.offset, "bytes": region.nbytes}
+    return {**place, f"first_{unit}": region.phases.start, f"last_{unit}": last}
+
+
+def runs(total: int, per_block: int) -> tuple[range, ...]:
+    """Shares of `total` units for blocks that take `per_block` in a row each; the last takes what is left."""
+    return tuple(range(start, min(start + per_block, total)) for start in range(0, total, per_block))
+
+
+def strided(total: int, blocks: int) -> tuple[range, ...]:
+    """Shares of `total` units when block i takes i, i + blocks, and so on."""
+    return tuple(range(block, total, blocks) for block in range(blocks))

@@ -1,0 +1,96 @@
+"""The second phase of a call: run a plan's steps on a device, in the caller's workspace."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from aivemu.base.dtypes import Array, uint8
+from aivemu.gm.buffer import Buffer
+from aivemu.host.device import Device
+from aivemu.ops import registry
+from aivemu.ops.errors import ShapeError
+from aivemu.ops.plan import SHAPE_BUFFER, SHAPE_BUFFER_WORDS, SHAPE_FLAG, SHAPE_RECORD_WORDS, Plan, Step
+from aivemu.ops.tensor import MAX_RANK, Shape, Tensor
+
+
+def run_plan(plan: Plan, device: Device, storages: Mapping[str, Buffer], workspace: Buffer | None) -> dict[str, Shape]:
+    """Run `plan` on the storages of its tensors, by C name, and return the shape of each dynamic output."""
+    with device.recording(plan=plan) as report:
+        report.warnings.extend(plan.warnings)
+        return _Run(plan, device, storages, workspace).finish()
+
+
+class _Run:
+    def __init__(self, plan: Plan, device: Device, storages: Mapping[str, Buffer], workspace: Buffer | None) -> None:
+        self.plan = plan
+        self.device = device
+        self.storages = dict(storages)
+        self.records = {name: index for index, name in enumerate(registry.get(plan.operator).outputs)}
+        self.dynamic = [name for name, output in plan.outputs.items() if output.dynamic]
+        if self.dynamic:
+            self.storages[SHAPE_BUFFER] = device.array(np.ones(SHAPE_BUFFER_WORDS, np.int64))
+        for temporary in plan.temporaries:
+            assert workspace is not None
+            offset = plan.system_workspace_bytes + temporary.offset
+            self.storages[temporary.name] = workspace.view(offset, (temporary.nbytes,), uint8)
+
+    def finish(self) -> dict[str, Shape]:
+        for index, step in enumerate(self.plan.steps):
+            for temporary in self.plan.temporaries:
+                if temporary.phases.start == index:
+                    self.storages[temporary.name].poison()
+            if step.on_aicpu:
+                self._run_on_aicpu(step)
+            else:
+                arguments = (self._bind(each, step) if isinstance(each, Tensor) else each for each in step.arguments)
+                self.device.launch(step.kernel, step.blocks, *arguments)
+        shapes = {name: self._reported_shape(name) for name in self.dynamic}
+        for name, output in self.plan.outputs.items():
+            tensor, size = self.plan.tensors[name], math.prod(shapes.get(name, output.shape))
+            if size and tensor.is_contiguous:
+                self.device.require_defined(self._span(tensor.flat().narrow(0, 0, size)), name)
+        return shapes
+
+    def _span(self, tensor: Tensor) -> Buffer:
+        return self.storages[tensor.name].view(tensor.offset * tensor.dtype.itemsize, (tensor.span,), tensor.dtype)
+
+    def _bind(self, tensor: Tensor, step: Step) -> Buffer:
+        regions = step.regions.get(tensor.name)
+        return self._span(tensor).with_regions(regions) if regions else self._span(tensor)
+
+    def _host_view(self, tensor: Tensor) -> Array:
+        strides = [stride * tensor.dtype.itemsize for stride in tensor.strides]
+        # `as_strided` would lose the bfloat16 type.
+        return np.ndarray(tensor.shape, tensor.dtype.dtype, self._span(tensor).host_view().view(np.uint8), 0, strides)
+
+    def _run_on_aicpu(self, step: Step) -> None:
+        with np.errstate(all="ignore"):
+            arrays = step.kernel(*map(self._host_view, step.arguments))
+        # A result may be a view of an input that an earlier result is about to overwrite.
+        owned = [array if array.flags.owndata else array.copy() for array in map(np.asarray, arrays)]
+        for tensor, array in zip(step.results, owned, strict=True):
+            if tensor is None:
+                continue
+            if tensor.name in self.dynamic:
+                record = np.array([SHAPE_FLAG + array.ndim, *array.shape], np.int64)
+                self.storages[SHAPE_BUFFER].write(record, 8 * SHAPE_RECORD_WORDS * self.records[tensor.name])
+                tensor = tensor.flat().narrow(0, 0, array.size) if tensor.is_contiguous else tensor
+            if tensor.size == array.size:
+                self._host_view(tensor)[...] = array.reshape(tensor.shape)
+            else:
+                self._host_view(tensor).flat[: array.size] = array.ravel()
+            self._span(tensor).mark_defined()
+
+    def _reported_shape(self, name: str) -> Shape:
+        capacity = self.plan.outputs[name].shape
+        if not self.plan.steps:
+            return capacity
+        head, *sizes = self.storages[SHAPE_BUFFER].numpy().reshape(-1, SHAPE_RECORD_WORDS)[self.records[name]].tolist()
+        rank = head - SHAPE_FLAG
+        shape = tuple(sizes[:rank])
+        if not 0 <= rank <= MAX_RANK or min(shape, default=0) < 0 or math.prod(shape) > math.prod(capacity):
+            raise ShapeError((), f"the shape buffer holds no valid shape for {name}: its record is {[head, *sizes]}")
+        return shape
