@@ -1,0 +1,106 @@
+"""Gathers, scatters and compaction. Indices count elements, and have any integer dtype.
+
+The `simt_` forms touch GM from the vector pipe, and take 32 KiB of the UB for themselves.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from aivemu.base import dtypes
+from aivemu.base.dtypes import Array
+from aivemu.base.pipes import S, V
+from aivemu.core.instruction import issue
+from aivemu.core.lanes import Runs
+
+if TYPE_CHECKING:
+    from aivemu.asc.tensors import GlobalTensor, LocalTensor
+
+
+def _indices(op: Any, index: LocalTensor, count: int) -> Array:
+    op.require_dtype(index.dtype, dtypes.INTEGERS)
+    places: Array = op.read(index, count, address=True, aligned=False).astype(np.int64, copy=False)
+    return places
+
+
+def lane_gather(dst: LocalTensor, src: LocalTensor, index: LocalTensor, count: int) -> None:
+    """dst[i] = src[index[i]], inside the UB."""
+    op = issue("lane_gather", V, rate=5)
+    count = op.integer(count, "count")
+    op.require_dtype(dst.dtype, (src.dtype,))
+    places = _indices(op, index, count)
+    # As unsigned, a negative index is huge too.
+    reach = int(places.view(np.uint64).max()) + 1 if count else 0
+    if reach > src.get_size():
+        op.write(dst, count, op.read(src, places, aligned=False), aligned=False, overlap="any")
+        return
+    table = op.read(src, reach, aligned=False)
+    op.write(dst, count, table.take(places), flow=lambda _, marks: marks[places], aligned=False)
+
+
+def _scatter(op: Any, dst: LocalTensor | GlobalTensor, src: LocalTensor, index: LocalTensor, count: int) -> None:
+    count = op.integer(count, "count")
+    op.require_dtype(dst.dtype, (src.dtype,))
+    places = _indices(op, index, count)
+    op.write(dst, places, op.read(src, count, aligned=False), flow=lambda _, marks: marks, aligned=False)
+
+
+def lane_scatter(dst: LocalTensor, src: LocalTensor, index: LocalTensor, count: int) -> None:
+    """dst[index[i]] = src[i], inside the UB. Of equal indices the last wins."""
+    _scatter(issue("lane_scatter", V, rate=5), dst, src, index, count)
+
+
+def simt_scatter(dst: GlobalTensor, src: LocalTensor, index: LocalTensor, count: int) -> None:
+    """dst[index[i]] = src[i], from the UB to GM. Of equal indices the last wins."""
+    _scatter(issue("simt_scatter", V, rate=2, simt=True), dst, src, index, count)
+
+
+def simt_gather(dst: LocalTensor, src: GlobalTensor, index: LocalTensor, count: int) -> None:
+    """dst[i] = src[index[i]], from GM to the UB."""
+    op = issue("simt_gather", V, rate=2, simt=True)
+    count = op.integer(count, "count")
+    op.require_dtype(dst.dtype, (src.dtype,))
+    values = op.read(src, _indices(op, index, count))
+    op.write(dst, count, values, flow=lambda _, marks: marks, aligned=False)
+
+
+def simt_scatter_buckets(
+    dst: GlobalTensor, src: LocalTensor, order: LocalTensor, sizes: LocalTensor, ends: LocalTensor, bins: int = 256
+) -> None:
+    """A radix pass's scatter. src[order[0]], src[order[1]], ... is cut into `bins` buckets of sizes[b] elements, and
+    bucket b is written just below dst[ends[b]].
+    """
+    op = issue("simt_scatter_buckets", V, rate=4, simt=True)
+    bins = op.integer(bins, "bins")
+    op.require_dtype(dst.dtype, (src.dtype,))
+    lengths = _indices(op, sizes, bins)
+    starts = _indices(op, ends, bins) - lengths
+    count = int(lengths.sum())
+    places = _indices(op, order, count)
+    table = op.read(src, count)
+    try:
+        values = table.take(places)
+    except IndexError:
+        op.report("out-of-bounds", f"`order` points outside the {count} elements that the buckets hold", fatal=True)
+        raise
+    op.write(dst, Runs(starts, lengths), values, flow=lambda *marks: marks[-1][places])
+
+
+def compact(dst: LocalTensor, src: LocalTensor, where: LocalTensor, count: int) -> int:
+    """Pack the elements of src whose `where` is not 0 into dst, in order, and return their number as an int64.
+
+    The scalar unit waits for the number, and so for all earlier vector work.
+    """
+    op = issue("compact", V, rate=32)
+    count = op.integer(count, "count")
+    op.require_dtype(dst.dtype, (src.dtype,))
+    op.require_dtype(where.dtype, dtypes.INTEGERS)
+    keep = op.read(where, count, address=True, aligned=False) != 0
+    kept = op.read(src, count, aligned=False).compress(keep)
+    op.write(dst, len(kept), kept, flow=lambda _, marks: marks[keep], aligned=False, overlap="any")
+    op = issue("compact_count", S)
+    op.await_pipe(V)
+    number: int = op.result(len(kept), dtypes.int64)
+    return number

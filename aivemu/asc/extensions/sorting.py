@@ -1,0 +1,75 @@
+"""The library's stable radix sort of one tile."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from aivemu.asc.extensions.keys import keys_of
+from aivemu.base import dtypes
+from aivemu.base.arith import align_up
+from aivemu.base.dtypes import Array, DType
+from aivemu.base.pipes import V
+from aivemu.core.instruction import issue
+
+if TYPE_CHECKING:
+    from aivemu.asc.tensors import LocalTensor
+
+
+def tile_sort_bytes(dtype: DType, count: int) -> int:
+    """The temporary UB that `tile_sort` needs for `count` elements in all."""
+    return 512 + align_up(count) * (5 if dtype.itemsize == 1 else 11 + dtype.itemsize)
+
+
+def _stable_order(keys: Array) -> Array:
+    """The stable argsort of each row. NumPy's own is fast only for narrow keys or very short rows."""
+    if keys.itemsize <= 2 or keys.shape[1] <= 16:
+        return keys.argsort(axis=1, kind="stable")
+    if keys.itemsize == 4:
+        ranks, places = keys.astype(np.uint64), np.arange(keys.shape[1], dtype=np.uint64)
+    else:
+        unstable = keys.argsort(axis=1)
+        ordered = np.take_along_axis(keys, unstable, axis=1)
+        ranks, places = np.zeros(keys.shape, np.uint64), unstable.astype(np.uint64)
+        np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
+    packed = ranks << 32 | places
+    packed.sort(axis=1)
+    return (packed & 0xFFFFFFFF).view(np.int64)
+
+
+def tile_sort(
+    dst: LocalTensor | None,
+    order: LocalTensor | None,
+    src: LocalTensor,
+    tmp: LocalTensor,
+    count: int,
+    rows: int = 1,
+    descending: bool = False,
+) -> None:
+    """Sort each of `rows` packed rows of `count` elements by its radix keys, stably.
+
+    `dst` gets the values with their own bits, and `order` (any integer dtype) their places in the row. Either may be
+    None. `tmp` holds `tile_sort_bytes(src.dtype, rows * count)` bytes.
+    """
+    dtype = src.dtype
+    op = issue("tile_sort", V, rate=8 / dtype.itemsize)
+    count, rows = op.integer(count, "count"), op.integer(rows, "rows")
+    op.require_dtype(dtype, dtypes.CORE_DTYPES)
+    total = rows * count
+    values = op.read(src, total)
+    places = _stable_order(keys_of(values, dtype, descending).reshape(rows, count))
+
+    def whole_rows(marks: Array) -> Array:
+        return np.repeat(marks.reshape(rows, count).max(axis=1), count)
+
+    if dst is not None:
+        op.require_dtype(dst.dtype, (dtype,))
+        flat = places if rows == 1 else places + np.arange(rows)[:, None] * count
+        op.write(dst, total, values.take(flat.ravel()), flow=whole_rows, overlap="none")
+    if order is not None:
+        op.require_dtype(order.dtype, dtypes.INTEGERS)
+        if count - 1 > order.dtype.limits[1]:
+            op.report("int-overflow", f"tile_sort cannot number {count} elements in {order.dtype}", "widen `order`")
+        op.write(order, total, places.ravel(), flow=whole_rows, overlap="none")
+    op.scratch(tmp, tile_sort_bytes(dtype, total))
