@@ -1,0 +1,152 @@
+"""Declaring an instruction that works lane by lane. Its forms, checks and definedness come from here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from aivemu.asc.tensors import LocalTensor
+from aivemu.base.pipes import V
+from aivemu.core.instruction import Instruction, issue
+
+from aivemu.asc.params import BinaryRepeatParams, UnaryRepeatParams
+from aivemu.asc.vector.forms import MAX_REPEATS, Call, Mask, Repeats, count_of, overloaded, packing, strided
+from aivemu.asc.vector.limits import Limits, require
+from aivemu.asc.vector.numerics import convert, widen
+from aivemu.base.dtypes import Array
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    meaning: Call
+    """Takes the destination's old values if it `accumulates`, then the sources, then any further arguments."""
+    limits: Limits
+    rate: int | None = None
+    """Elements a cycle, if not one repeat."""
+    accumulates: bool = False
+    saturates: bool = False
+    """The result is rounded and clamped to the destination's type."""
+    raw: bool = False
+    """The meaning takes 16-bit floats as they are stored, not widened."""
+    wants_op: bool = False
+    """The meaning takes the running instruction and the destination's type first."""
+    most_stride: int = MAX_REPEATS
+
+    def run(
+        self,
+        dst: LocalTensor,
+        sources: tuple[LocalTensor, ...],
+        span: int | Repeats,
+        is_set_mask: bool = True,
+        scalar: Any = None,
+        more: tuple[Any, ...] = (),
+    ) -> None:
+        op = issue(self.name, V, rate=self.rate)
+        require(op, self.limits, dst, *sources)
+        operands = (dst, *sources)
+        source_type = operands[-1].dtype
+        if scalar is not None:
+            scalar = op.scalar(scalar, source_type)
+            more = (scalar if self.raw else widen(scalar),)
+        if self.wants_op:
+            more = (*more, op, dst.dtype)
+        first = 0 if self.accumulates else 1
+        if isinstance(span, Repeats):
+            grid, walks = strided(op, span, *operands, most=self.most_stride)
+            lanes = grid.lanes(*walks)
+            if grid.repeats > 1 and walks[0].repeat_step == 0 and grid.total == grid.repeats * len(grid.columns) > 0:
+                fed_back = [
+                    walk == walks[0] and tensor.get_phy_addr() == dst.get_phy_addr()
+                    for tensor, walk in zip(operands[first:], walks[first:], strict=True)
+                ]
+                if any(fed_back):
+                    self._fold(op, operands[first:], lanes[first:], fed_back, more)
+                    return
+        else:
+            lanes = [count_of(op, span, is_set_mask)] * len(operands)
+        inputs = list(map(op.read, operands[first:], lanes[first:]))
+        overlap = packing(dst, *sources) if dst.dtype.itemsize < source_type.itemsize else "identical"
+        op.write(dst, lanes[0], self._compute(dst, inputs, more), overlap=overlap)
+
+    def _compute(self, dst: LocalTensor, inputs: Sequence[Array], more: tuple[Any, ...]) -> Any:
+        result = self.meaning(*(inputs if self.raw else map(widen, inputs)), *more)
+        return convert(result, dst.dtype) if self.saturates else result
+
+    def _fold(
+        self,
+        op: Instruction,
+        operands: Sequence[LocalTensor],
+        lanes: Sequence[Any],
+        fed_back: list[bool],
+        more: tuple[Any, ...],
+    ) -> None:
+        """With a repeat stride of 0, each repeat reads what the one before wrote: the idiom for reducing columns."""
+        place = fed_back.index(True)
+        dst, inputs = operands[place], list(map(op.read, operands, lanes))
+        total = inputs[place][0]
+        for rows in zip(*inputs, strict=True):
+            step = [total if fed else row for row, fed in zip(rows, fed_back, strict=True)]
+            total = self._compute(dst, step, more).astype(total.dtype)
+        op.write(dst, lanes[place][0], total, flow=lambda *marks: np.max(marks, axis=(0, 1)))
+
+
+def unary(name: str, meaning: Call, limits: Limits, **traits: Any) -> Call:
+    run = Rule(name, meaning, limits, **traits).run
+
+    def by_count(dst: LocalTensor, src: LocalTensor, count: int, is_set_mask: bool = True) -> None:
+        run(dst, (src,), count, is_set_mask)
+
+    def by_mask(
+        dst: LocalTensor,
+        src: LocalTensor,
+        mask: Mask,
+        repeat_times: int,
+        repeat_params: UnaryRepeatParams,
+        is_set_mask: bool = True,
+    ) -> None:
+        run(dst, (src,), Repeats(mask, repeat_times, repeat_params.strides, is_set_mask))
+
+    return overloaded(name, by_count, by_mask)
+
+
+def binary(name: str, meaning: Call, limits: Limits, **traits: Any) -> Call:
+    run = Rule(name, meaning, limits, **traits).run
+
+    def by_count(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int, is_set_mask: bool = True) -> None:
+        run(dst, (src0, src1), count, is_set_mask)
+
+    def by_mask(
+        dst: LocalTensor,
+        src0: LocalTensor,
+        src1: LocalTensor,
+        mask: Mask,
+        repeat_times: int,
+        repeat_params: BinaryRepeatParams,
+        is_set_mask: bool = True,
+    ) -> None:
+        run(dst, (src0, src1), Repeats(mask, repeat_times, repeat_params.strides, is_set_mask))
+
+    return overloaded(name, by_count, by_mask)
+
+
+def with_scalar(name: str, meaning: Call, limits: Limits, **traits: Any) -> Call:
+    run = Rule(name, meaning, limits, **traits).run
+
+    def by_count(dst: LocalTensor, src: LocalTensor, scalar: float, count: int, is_set_mask: bool = True) -> None:
+        run(dst, (src,), count, is_set_mask, scalar)
+
+    def by_mask(
+        dst: LocalTensor,
+        src: LocalTensor,
+        scalar: float,
+        mask: Mask,
+        repeat_times: int,
+        repeat_params: UnaryRepeatParams,
+        is_set_mask: bool = True,
+    ) -> None:
+        run(dst, (src,), Repeats(mask, repeat_times, repeat_params.strides, is_set_mask), scalar=scalar)
+
+    return overloaded(name, by_count, by_mask)
