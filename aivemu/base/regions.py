@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from aivemu.base.dtypes import DType
 from aivemu.base.errors import UsageError
 from aivemu.base.soc import whole_number
 
@@ -56,3 +57,27 @@ def _region(name: str, fields: Any) -> Region:
     if not isinstance(phases, range) or phases.step != 1 or not phases or phases.start < 0:
         raise UsageError(f"the phases of region {name!r} must be an unbroken run, such as range(0, 2), not {phases!r}")
     return Region(name, offset, nbytes, phases)
+
+
+@dataclass(frozen=True)
+class Window:
+    """The GM that one kernel argument points at, by the name of its parameter."""
+
+    name: str
+    address: int
+    nbytes: int
+    dtype: DType
+    allocation: tuple[int, int]
+    """The address and size of the whole allocation, of which the window may be a part."""
+    regions: tuple[Region, ...] = ()
+
+    def region_at(self, address: int, phase: int) -> Region | None:
+        """The region that holds `address`: a live one if there is one."""
+        holders = [region for region in self.regions if region.offset <= address - self.address < region.end]
+        return next((region for region in holders if phase in region.phases), holders[0] if holders else None)
+
+    def label(self, address: int, phase: int, itemsize: int) -> tuple[str, str]:
+        """The names of the object and of the element at `address`, such as `ws.counts` and `ws.counts[2]`."""
+        region = self.region_at(address, phase)
+        name = f"{self.name}.{region.name}" if region else self.name
+        return name, f"{name}[{(address - self.address - (region.offset if region else 0)) // itemsize}]"

@@ -1,0 +1,1 @@
+"""The checkers, as state machines: events in, findings out. No processes and no I/O."""

@@ -1,0 +1,52 @@
+"""Happens-before between the pipes of one core.
+
+The rules:
+- A pipe's tick advances whenever it releases; an operation carries the tick at which it was issued.
+- `known[p][q] >= t` means that all work of pipe q up to tick t ends before anything issued to p from now on starts.
+- A pipe does not know its own earlier work, unless it runs in order.
+- S issues every instruction, so what S has waited for, all pipes know.
+"""
+
+from __future__ import annotations
+
+from aivemu.base.pipes import PIPES, S, V
+
+Clock = list[int]
+ALWAYS_KNOWN = 1 << 60
+
+
+class PipeClocks:
+    def __init__(self, vector_in_order: bool) -> None:
+        self.tick = [1, 1, 1, 1]
+        self.known = [[ALWAYS_KNOWN, 0, 0, 0], [0, ALWAYS_KNOWN * vector_in_order, 0, 0], [0] * 4, [0] * 4]
+
+    def in_order(self, pipe: int) -> bool:
+        return pipe <= V and self.known[pipe][pipe] == ALWAYS_KNOWN
+
+    def release(self, pipe: int) -> Clock:
+        """All earlier work of `pipe`, and all that it knows."""
+        clock = self.known[pipe].copy()
+        clock[pipe] = self.tick[pipe]
+        self.tick[pipe] += 1
+        return clock
+
+    def before_next(self, pipe: int) -> Clock:
+        """Only what happens before the next operation of `pipe`."""
+        return self.release(pipe) if self.in_order(pipe) else self.known[pipe].copy()
+
+    def acquire(self, pipe: int, clock: Clock) -> None:
+        for known in self.known if pipe == S else (self.known[pipe],):
+            known[:] = map(max, known, clock)
+
+    def acquire_up_to(self, pipe: int, source: int, tick: int) -> None:
+        """The weakest flag pair that puts `pipe` after the work that `source` did at `tick`."""
+        if tick == self.tick[source]:
+            self.acquire(pipe, self.release(source))
+        else:
+            self.acquire(pipe, [tick * (other == source) for other in PIPES])
+
+    def drain(self) -> Clock:
+        clock = self.tick
+        self.tick = [tick + 1 for tick in clock]
+        self.acquire(S, clock)
+        return clock

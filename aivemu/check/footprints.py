@@ -1,0 +1,125 @@
+"""The exact bytes of an access that has gaps, and overlap tests on many intervals at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aivemu.base.dtypes import Array
+
+Intervals = tuple[Array, Array]
+"""Starts, and ends past the last byte."""
+
+_PAIRS_A_BATCH = 1 << 19
+
+
+class Strided(NamedTuple):
+    """Equal rows, in bytes from the access's lowest address."""
+
+    rows: int
+    length: int
+    stride: int
+
+    def intervals(self, lo: int) -> Intervals:
+        starts = lo + self.stride * np.arange(self.rows)
+        return starts, starts + self.length
+
+
+class Runs(NamedTuple):
+    """Runs of elements from the access's lowest address, packed small. Without `lengths`, each is one element."""
+
+    itemsize: int
+    code: str
+    starts: bytes
+    lengths: bytes
+
+    def intervals(self, lo: int) -> Intervals:
+        starts = lo + self.itemsize * np.frombuffer(self.starts, self.code).astype(np.int64)
+        counts = np.frombuffer(self.lengths, self.code).astype(np.int64) if self.lengths else 1
+        return starts, starts + self.itemsize * counts
+
+    @classmethod
+    def of(cls, index: Array, least: int, greatest: int, itemsize: int) -> Runs:
+        code = "u4" if greatest - least < 1 << 31 else "i8"
+        breaks = np.flatnonzero(index[1:] - index[:-1] != 1)
+        if 2 * breaks.size >= index.size:
+            return cls(itemsize, code, (index - least).astype(code).tobytes(), b"")
+        edges = np.empty(breaks.size + 2, np.int64)
+        edges[0], edges[1:-1], edges[-1] = 0, breaks + 1, index.size
+        starts, lengths = index[edges[:-1]] - least, edges[1:] - edges[:-1]
+        return cls(itemsize, code, starts.astype(code).tobytes(), lengths.astype(code).tobytes())
+
+
+class Lanes:
+    """Elements by index, left unpacked: most UB gathers are never compared with anything."""
+
+    __slots__ = ("index", "itemsize", "least")
+
+    def __init__(self, index: Array, least: int, itemsize: int) -> None:
+        self.index, self.least, self.itemsize = index, least, itemsize
+
+    def intervals(self, lo: int) -> Intervals:
+        starts = lo + (self.index - self.least) * self.itemsize
+        return starts, starts + self.itemsize
+
+
+Gaps = Strided | Runs | Lanes | None
+
+
+def unpack_gaps(fields: Any) -> Strided | Runs:
+    return Strided(*fields) if len(fields) == len(Strided._fields) else Runs(*fields)
+
+
+def intervals(lo: int, hi: int, gaps: Gaps) -> Intervals:
+    return (np.array([lo]), np.array([hi])) if gaps is None else gaps.intervals(lo)
+
+
+def union(starts: Array, ends: Array) -> Intervals:
+    """The same bytes as sorted, disjoint intervals."""
+    starts, ends = np.sort(starts), np.sort(ends)
+    apart = starts[1:] > ends[:-1]
+    return starts[np.append(True, apart)], ends[np.append(apart, True)]
+
+
+def from_intervals(starts: Array, ends: Array) -> tuple[int, int, Gaps]:
+    starts, ends = union(starts, ends)
+    lo, hi = int(starts[0]), int(ends[-1])
+    return lo, hi, Runs(1, "i8", (starts - lo).tobytes(), (ends - starts).tobytes()) if starts.size > 1 else None
+
+
+def touches(these: Intervals, disjoint: Intervals) -> Array:
+    """For each of `these`, whether it shares a byte with any of the sorted, disjoint intervals."""
+    hit: Array = np.searchsorted(disjoint[1], these[0], "right") < np.searchsorted(disjoint[0], these[1], "left")
+    return hit
+
+
+def first_shared(first: Intervals, second: Intervals) -> int | None:
+    """The lowest address in both, if there is one."""
+    starts, ends = union(*second)
+    hit = first[0][touches(first, (starts, ends))]
+    if not hit.size:
+        return None
+    lowest = int(hit.min())
+    return max(lowest, int(starts[np.searchsorted(ends, lowest, "right")]))
+
+
+def overlapping_pairs(first: Intervals, second: Intervals) -> Iterator[tuple[Array, Array]]:
+    """Every (i, j) for which first[i] and second[j] share a byte, in batches of bounded size."""
+    yield from _starting_inside(first, second[0], strictly=False)
+    for outer, inner in _starting_inside(second, first[0], strictly=True):
+        yield inner, outer
+
+
+def _starting_inside(outer: Intervals, starts: Array, strictly: bool) -> Iterator[tuple[Array, Array]]:
+    order = np.argsort(starts, kind="stable")
+    ordered = starts[order]
+    begin = np.searchsorted(ordered, outer[0], "right" if strictly else "left")
+    counts = np.maximum(np.searchsorted(ordered, outer[1], "left") - begin, 0)
+    ends = np.cumsum(counts)
+    total = int(counts.sum())
+    for done in range(0, total, _PAIRS_A_BATCH):
+        numbers = np.arange(done, min(done + _PAIRS_A_BATCH, total))
+        owner = np.searchsorted(ends, numbers, "right")
+        yield owner, order[begin[owner] + numbers - (ends[owner] - counts[owner])]

@@ -1,0 +1,192 @@
+"""Races between blocks: screen a phase's accesses for overlap in bulk, then ask the clocks about what is left."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from aivemu.base.dtypes import Array
+from aivemu.base.findings import Finding, Line, short_line
+from aivemu.base.regions import Window
+from aivemu.base.soc import CACHE_LINE_BYTES
+from aivemu.check import footprints, kinds
+from aivemu.check.gm_log import Epoch
+from aivemu.check.phase import Phase
+from aivemu.check.stale_lines import StaleLines
+
+_ENOUGH_RACING_PAIRS = 2_000_000
+"""Thousands of blocks on one word make billions of pairs. Counting stops here, for that mix of access kinds."""
+
+
+class GmChecker:
+    """Judges one launch, a phase at a time."""
+
+    def __init__(self, windows: dict[str, Window]) -> None:
+        self._windows = windows
+        self._areas: set[tuple[int, int]] = set()
+        self._stale = StaleLines(windows)
+        self._findings: list[tuple[Finding, tuple[int, int] | None]] = []
+        self._positions: dict[tuple[str, frozenset[Line]], int] = {}
+
+    def check(self, epochs: list[Epoch], number: int, last_barrier: Line | None) -> None:
+        if not epochs:
+            return
+        phase = Phase(epochs)
+        self._areas.update((lo, hi) for epoch in epochs for lo, hi in epoch.areas)
+        for finding, zeroing in itertools.chain(
+            self._races(phase, number, last_barrier), self._stale.check(phase, number), _confirmed_suspects(phase)
+        ):
+            key = finding.kind, frozenset(site.where for site in finding.sites)
+            position = self._positions.setdefault(key, len(self._findings))
+            if position == len(self._findings):
+                self._findings.append((finding, zeroing))
+                continue
+            first, first_zeroing = self._findings[position]
+            if self._zeroes_an_area(first_zeroing):
+                self._findings[position] = finding, zeroing
+            elif not self._zeroes_an_area(zeroing):
+                total = dataclasses.replace(first, count=first.count + finding.count)
+                self._findings[position] = total, zeroing if zeroing == first_zeroing else None
+
+    def findings(self) -> list[Finding]:
+        return [finding for finding, zeroing in self._findings if not self._zeroes_an_area(zeroing)]
+
+    def _zeroes_an_area(self, written: tuple[int, int] | None) -> bool:
+        """The vendor tells every core to zero a sync area. That it ends up zero is checked where it is used."""
+        return written is not None and any(max(lo, written[0]) < min(hi, written[1]) for lo, hi in self._areas)
+
+    def _races(
+        self, phase: Phase, number: int, last_barrier: Line | None
+    ) -> Iterator[tuple[Finding, tuple[int, int] | None]]:
+        """Each race, and for two plain writes the bytes that all its pairs share."""
+        for first, second, lo, hi in _unordered_pairs(phase):
+            plain_writes = phase.kind[first[0]] == phase.kind[second[0]] == kinds.WRITE
+            if plain_writes and self._areas:
+                areas = footprints.union(*np.array(list(self._areas)).T)
+                kept = ~footprints.touches((lo, hi), areas)
+                first, second, lo, hi = first[kept], second[kept], lo[kept], hi[kept]
+            lines = _line_numbers(phase)
+            pair_keys = lines[first] * (lines.max() + 1) + lines[second]
+            for key in np.unique(pair_keys):
+                group = np.flatnonzero(pair_keys == key)
+                shown = group[np.argmin(phase.owner[first[group]] + phase.owner[second[group]])]
+                finding = self._describe(phase, first[shown], second[shown], int(lo[shown]), number, last_barrier)
+                shared = (int(lo[group].max()), int(hi[group].min())) if plain_writes else None
+                yield dataclasses.replace(finding, count=group.size), shared
+
+    def _describe(self, phase: Phase, writer: int, other: int, address: int, number: int, last: Line | None) -> Finding:
+        sites = phase.describe(writer), phase.describe(other)
+        place = phase.gm_site(other)
+        subject, element = self._windows[place.window].label(address, number, place.itemsize)
+        alias = phase.gm_site(writer).window
+        message = (
+            f"core {sites[1].core} {kinds.verb(phase.kind[other])} {element} while core {sites[0].core} may still be "
+            f"{kinds.gerund(phase.kind[writer])} it" + (f" (as {alias})" if alias != place.window else "")
+        )
+        why = f"the last barrier that both passed is {short_line(last)}" if last else "they have passed no barrier"
+        return Finding("gm-race", message, sites, f"Nothing orders them: {why}.", _cure(phase, writer, other), subject)
+
+
+def _cure(phase: Phase, writer: int, other: int) -> str:
+    pair = {int(phase.kind[writer]), int(phase.kind[other])}
+    declare = "declare it on every core with asc.sync_words(tensor), or launch with sync_words=[name]"
+    barrier = "call asc.sync_all() between the two"
+    if kinds.AREA_READ in pair:
+        return "zero a sync area before the launch, or have every core zero all of it; keep other data out of it."
+    if pair & {kinds.SYNC_READ, kinds.SYNC_WRITE}:
+        return f"sync words race with plain accesses: use asc.publish and asc.wait_words on both sides, or {barrier}."
+    if phase.site[other] in phase.epochs[phase.owner[other]].polling:
+        return f"this looks like a polling loop. If the word is a flag, {declare}."
+    if max(pair) >= kinds.ATOMIC:
+        return f"atomics give no order, and are safe only with atomics of the same operation and dtype: {barrier}."
+    if pair == {kinds.WRITE}:
+        return f"give each core its own bytes (asc.data_copy_pad stores exact lengths), or {barrier}."
+    if phase.epochs[phase.owner[writer]].events and phase.epochs[phase.owner[other]].events:
+        return (
+            f"{barrier}. A publication or flag releases only what is ordered before it, so if one is meant to cover "
+            "this, put a pipe barrier or flag pair between the access and it."
+        )
+    if phase.hi[other] - phase.lo[other] <= CACHE_LINE_BYTES:
+        return f"{barrier}. If this is a flag that a loop polls, {declare}."
+    return f"{barrier}."
+
+
+def _line_numbers(phase: Phase) -> Array:
+    """For each row, a number that is the same for the same source line and argument on every block."""
+    numbers: dict[tuple[object, ...], int] = {}
+    table = [numbers.setdefault(tuple(site), len(numbers)) for epoch in phase.epochs for site in epoch.sites]
+    offsets = np.cumsum([0, *(len(epoch.sites) for epoch in phase.epochs)])
+    lines: Array = np.array(table)[offsets[phase.owner] + phase.site]
+    return lines
+
+
+def _contested(lo: Array, hi: Array, rows: Array, phase: Phase) -> Array:
+    """Positions of the intervals in overlapping clusters that several blocks touch in ways that might conflict."""
+    starts, ends = np.sort(lo), np.sort(hi)
+    joined = starts[1:] < ends[:-1]
+    if not joined.any():
+        return np.empty(0, np.intp)
+    opens = starts[np.append(joined, False) & np.append(True, ~joined)]
+    closes = ends[np.append(False, joined) & np.append(~joined, True)]
+    del starts, ends
+    cluster = np.searchsorted(opens, lo, "right") - 1
+    members = np.flatnonzero((cluster >= 0) & (lo < closes[cluster]))
+    cluster, owner, kind = cluster[members], phase.owner[rows[members]], phase.kind[rows[members]]
+
+    def anywhere(condition: Array) -> Array:
+        found = np.zeros(opens.size, bool)
+        found[cluster[condition]] = True
+        return found
+
+    some_owner = np.empty(opens.size, owner.dtype)
+    some_owner[cluster] = owner
+    present = {value: anywhere(kind == value) for value in np.flatnonzero(np.bincount(kind)).tolist()}
+    conflicting = np.zeros(opens.size, bool)
+    for first, second in itertools.combinations_with_replacement(present, 2):
+        if kinds.conflict_across_cores(first, second):
+            conflicting |= present[first] & present[second]
+    chosen: Array = members[(conflicting & anywhere(owner != some_owner[cluster]))[cluster]]
+    return chosen
+
+
+def _unordered_pairs(phase: Phase) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """Batches of (writing row, other row, shared lo, shared hi)."""
+    rows = _contested(phase.lo, phase.hi, np.arange(phase.lo.size), phase)
+    if not rows.size:
+        return
+    lo, hi, rows = phase.exact(rows)
+    kept = _contested(lo, hi, rows, phase)
+    lo, hi, rows = lo[kept], hi[kept], rows[kept]
+    by_kind = {int(kind): np.flatnonzero(phase.kind[rows] == kind) for kind in np.unique(phase.kind[rows])}
+    for lesser, greater in itertools.combinations_with_replacement(by_kind, 2):
+        if not kinds.conflict_across_cores(lesser, greater):
+            continue
+        writers, others = by_kind[greater], by_kind[lesser]
+        racing = 0
+        for i, j in footprints.overlapping_pairs((lo[writers], hi[writers]), (lo[others], hi[others])):
+            i, j = writers[i], others[j]
+            owners = phase.owner[rows[i]], phase.owner[rows[j]]
+            apart = owners[0] < owners[1] if lesser == greater else owners[0] != owners[1]
+            i, j = i[apart], j[apart]
+            for forward in (True, False):
+                earlier, later = (rows[i], rows[j]) if forward else (rows[j], rows[i])
+                unordered = ~phase.over_before(earlier, phase.owner[later], phase.acquires[later])
+                i, j = i[unordered], j[unordered]
+            if i.size:
+                yield rows[i], rows[j], np.maximum(lo[i], lo[j]), np.minimum(hi[i], hi[j])
+                racing += i.size
+                if racing > _ENOUGH_RACING_PAIRS:
+                    break
+
+
+def _confirmed_suspects(phase: Phase) -> Iterator[tuple[Finding, None]]:
+    """Races between a core's own pipes, unless order left the core and came back through another."""
+    for number, epoch in enumerate(phase.epochs):
+        for finding, conditions in epoch.suspects:
+            pipe, tick, version, acquires = np.array(conditions).T
+            itself = np.full(pipe.size, number)
+            if not phase.order.before(itself, pipe, tick, version, itself, acquires).all():
+                yield Finding.from_dict(finding), None

@@ -1,0 +1,57 @@
+"""All blocks' GM accesses of one phase, as columns."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from aivemu.base.dtypes import Array
+from aivemu.base.findings import Site
+from aivemu.base.pipes import PIPE_NAMES, S
+from aivemu.check import kinds
+from aivemu.check.footprints import unpack_gaps
+from aivemu.check.gm_log import ISSUE, Epoch, GmSite
+from aivemu.check.order import Order
+
+
+class Phase:
+    def __init__(self, epochs: list[Epoch]) -> None:
+        self.epochs = sorted(epochs, key=lambda epoch: epoch.block)
+        rows = [row for epoch in self.epochs for row in epoch.rows]
+        columns = np.array([row[:-1] for row in rows], np.int64).reshape(-1, 8).T
+        self.lo, self.hi, self.kind, self.pipe, self.site, self.acquires, self.tick, self.version = columns
+        self.owner = np.repeat(np.arange(len(epochs)), [len(epoch.rows) for epoch in self.epochs])
+        self._gaps = [row[-1] for row in rows]
+
+    @cached_property
+    def order(self) -> Order:
+        return Order(self.epochs)
+
+    @cached_property
+    def has_gaps(self) -> Array:
+        return np.array([gaps is not None for gaps in self._gaps], bool)
+
+    def exact(self, rows: Array) -> tuple[Array, Array, Array]:
+        """The exact intervals of some rows, and the row of each."""
+        plain, gapped = rows[~self.has_gaps[rows]], rows[self.has_gaps[rows]]
+        parts = [unpack_gaps(self._gaps[row]).intervals(self.lo[row]) for row in gapped]
+        owners = np.repeat(gapped.astype(np.int32), [part[0].size for part in parts])
+        return (
+            np.concatenate([self.lo[plain], *(part[0] for part in parts)]),
+            np.concatenate([self.hi[plain], *(part[1] for part in parts)]),
+            np.concatenate([plain.astype(np.int32), owners]),
+        )
+
+    def over_before(self, rows: Array, target: Array, acquires: Array) -> Array:
+        return self.order.before(
+            self.owner[rows], self.pipe[rows], self.tick[rows], self.version[rows], target, acquires
+        )
+
+    def gm_site(self, row: int) -> GmSite:
+        return GmSite(*self.epochs[self.owner[row]].sites[self.site[row]])
+
+    def describe(self, row: int) -> Site:
+        site = self.gm_site(row)
+        pipe = PIPE_NAMES[S if self.pipe[row] == ISSUE else self.pipe[row]]
+        return Site(self.epochs[self.owner[row]].block, pipe, site.file, site.line, kinds.action(self.kind[row]))

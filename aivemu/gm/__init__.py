@@ -1,0 +1,1 @@
+"""Global memory: shared arenas, allocation, guard zones, and the words that cores coordinate through."""

@@ -1,0 +1,141 @@
+"""GM as the host holds it."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import weakref
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from aivemu.base import dtypes
+from aivemu.base.arrays import as_numpy
+from aivemu.base.dtypes import Array, DType
+from aivemu.base.errors import UsageError
+from aivemu.base.regions import Region, Window, as_regions
+from aivemu.base.soc import whole_number
+from aivemu.gm.bank import NEVER_WRITTEN, POISON, Bank
+from aivemu.gm.memory import Memory
+
+
+def as_shape(shape: Any) -> tuple[int, ...]:
+    sizes = shape if isinstance(shape, Iterable) and not isinstance(shape, str) else (shape,)
+    return tuple(whole_number("a size", size, 0, 1 << 62) for size in sizes)
+
+
+class Allocation:
+    """Owns the bytes, until it is freed or the last buffer over it is gone."""
+
+    def __init__(self, memory: Memory, nbytes: int) -> None:
+        self.memory = memory
+        self.nbytes = nbytes
+        self.address = memory.allocate(nbytes)
+        self.release = weakref.finalize(self, memory.free, self.address, nbytes)
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Buffer:
+    """An array in a device's global memory. It lasts across launches."""
+
+    allocation: Allocation
+    address: int
+    shape: tuple[int, ...]
+    dtype: DType
+    regions: tuple[Region, ...] = ()
+
+    @classmethod
+    def allocate(cls, memory: Memory, shape: Any, dtype: Any) -> Buffer:
+        shape, dtype = as_shape(shape), dtypes.as_dtype(dtype)
+        allocation = Allocation(memory, math.prod(shape) * dtype.itemsize)
+        return cls(allocation, allocation.address, shape, dtype)
+
+    def __repr__(self) -> str:
+        return f"Buffer(shape={self.shape}, dtype={self.dtype})"
+
+    def __reduce__(self) -> Any:
+        raise UsageError("a device buffer cannot be pickled or captured by a kernel: pass it as an argument")
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.numpy(), dtype)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    @property
+    def bank(self) -> Bank:
+        if self.allocation.memory.closed:
+            raise UsageError("this buffer's device is closed: call .numpy() before closing it")
+        if not self.allocation.release.alive:
+            raise UsageError("this buffer has been freed")
+        return self.allocation.memory.bank(self.address)
+
+    def _span(self) -> slice:
+        start = self.address - self.bank.base
+        return slice(start, start + self.nbytes)
+
+    def host_view(self) -> Array:
+        """The bytes themselves, valid while this buffer lives. After writing to them, call `mark_defined`."""
+        return self.bank.data[self._span()].view(self.dtype.dtype).reshape(self.shape)
+
+    def numpy(self) -> Array:
+        """A copy of the contents."""
+        return self.host_view().copy()
+
+    def write(self, array: Any, offset: int = 0) -> None:
+        """Copy an array's bytes in, `offset` bytes from the start."""
+        source = as_numpy(array)
+        target = self.view(offset, source.shape, source.dtype)
+        target.host_view()[...] = source
+        target.mark_defined()
+
+    def view(self, offset: int, shape: Any, dtype: Any) -> Buffer:
+        """The part that starts `offset` bytes in. A kernel that gets it may touch only that part."""
+        offset = whole_number("offset", offset, 0, self.nbytes)
+        part = Buffer(self.allocation, self.address + offset, as_shape(shape), dtypes.as_dtype(dtype))
+        if offset + part.nbytes > self.nbytes:
+            raise UsageError(f"{part.nbytes} bytes at offset {offset} do not fit in a buffer of {self.nbytes} bytes")
+        return part
+
+    def with_regions(self, regions: Mapping[str, Any] | Iterable[Region] | None) -> Buffer:
+        return dataclasses.replace(self, regions=as_regions(regions))
+
+    def window(self, name: str) -> Window:
+        whole = self.allocation.address, self.allocation.nbytes
+        return Window(name, self.address, self.nbytes, self.dtype, whole, self.regions)
+
+    def poison(self) -> None:
+        """Make the contents undefined."""
+        bank, whole = self.bank, self.allocation
+        bank.data[self._span()] = POISON
+        if not whole.memory.tracks_definedness:
+            return
+        if self.nbytes == whole.nbytes:
+            bank.open_shadow(whole.address, whole.nbytes, NEVER_WRITTEN)
+            return
+        if not bank.has_shadow(whole.address):
+            bank.open_shadow(whole.address, whole.nbytes, 0)
+        bank.marks[self._span()] = NEVER_WRITTEN
+
+    def mark_defined(self) -> None:
+        if self.nbytes == self.allocation.nbytes:
+            self.bank.drop_shadow(self.address)
+        elif self.bank.has_shadow(self.allocation.address):
+            self.bank.marks[self._span()] = 0
+
+    def undefined_marks(self) -> Array | None:
+        """A mark for each byte, or None if all are defined."""
+        bank = self.bank
+        if not bank.has_shadow(self.allocation.address) or bank.defined(self.address, self.address + self.nbytes):
+            return None
+        return bank.marks[self._span()]
+
+    def free(self) -> None:
+        """Free the whole allocation now."""
+        self.allocation.release()

@@ -1,0 +1,97 @@
+"""The page through which cores coordinate without the hub, and the lock that guards it and GM's sync words."""
+
+from __future__ import annotations
+
+import fcntl
+import mmap
+
+import numpy as np
+
+from aivemu.base.soc import MAX_CORES
+from aivemu.gm.bank import NEVER_WRITTEN
+
+_TIME_SLOTS = 4093
+_LAYOUT = np.dtype(
+    [
+        ("aborted", np.int64),
+        ("version", np.int64),
+        ("sleeping", np.int64),
+        ("awaited", np.int64, (MAX_CORES, 2)),
+        ("progress", np.float64, MAX_CORES),
+        ("origins", np.int64, NEVER_WRITTEN),
+        ("published_at", np.float64, _TIME_SLOTS),
+    ]
+)
+CONTROL_BYTES = _LAYOUT.itemsize
+_ABORTED, _VERSION, _SLEEPING = range(3)
+
+
+class Control:
+    """`with control:` takes the lock. It is `lockf` on a file of its own, which a killed holder gives up."""
+
+    def __init__(self, page: int, lock: int) -> None:
+        mapping = mmap.mmap(page, CONTROL_BYTES)
+        fields = np.frombuffer(mapping, _LAYOUT)
+        self._words = memoryview(mapping).cast("q")
+        self._resettable = np.frombuffer(mapping, np.int64)[_VERSION:]
+        self._awaited = fields["awaited"][0]
+        self._origins = fields["origins"][0]
+        self._published_at = fields["published_at"][0]
+        self.progress = fields["progress"][0]
+        self._lock = lock
+
+    def __enter__(self) -> None:
+        fcntl.lockf(self._lock, fcntl.LOCK_EX)
+
+    def __exit__(self, *_: object) -> None:
+        fcntl.lockf(self._lock, fcntl.LOCK_UN)
+
+    def reset(self) -> None:
+        self._resettable[:] = 0
+
+    def abort(self, launch: int) -> None:
+        self._words[_ABORTED] = launch
+
+    def is_aborted(self, launch: int) -> bool:
+        return self._words[_ABORTED] == launch
+
+    # The rest needs the lock.
+    @property
+    def version(self) -> int:
+        """How many releases there have been. It tells the checker which publication a wait observed."""
+        return self._words[_VERSION]
+
+    def next_version(self) -> int:
+        self._words[_VERSION] += 1
+        return self._words[_VERSION]
+
+    def sleep_on(self, core: int, lo: int, hi: int) -> None:
+        self._words[_SLEEPING] += not self._awaited[core, 1]
+        self._awaited[core] = lo, hi
+
+    def take_sleepers(self, lo: int, hi: int) -> list[int]:
+        """The cores asleep on any of these bytes, which now count as awake."""
+        if not self._words[_SLEEPING]:
+            return []
+        cores: list[int] = np.flatnonzero((self._awaited[:, 0] < hi) & (self._awaited[:, 1] > lo)).tolist()
+        if cores:
+            self._awaited[cores] = 0
+            self._words[_SLEEPING] -= len(cores)
+        return cores
+
+    def stamp(self, address: int, time: float) -> None:
+        self._published_at[address % _TIME_SLOTS] = time
+
+    def stamp_of(self, address: int) -> float:
+        """The virtual time of the last publication at `address`. Slots are shared, which an estimate can bear."""
+        return float(self._published_at[address % _TIME_SLOTS])
+
+    def origin_id(self, key: int) -> int:
+        """A mark that stands for `key` on every core."""
+        slots = NEVER_WRITTEN - 1
+        for probe in range(slots):
+            mark = 1 + (key + probe) % slots
+            if self._origins[mark] in (0, key):
+                self._origins[mark] = key
+                return mark
+        return 1 + key % slots
