@@ -9,6 +9,10 @@ from aivemu.ops.operator import Operator, plain
 
 NAMES: tuple[str, ...] = (
     # one line an operator
+    "unique",
+    "unique_consecutive",
+    "sort",
+    "kthvalue",
 )  # fmt: skip
 
 

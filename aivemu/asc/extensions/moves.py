@@ -11,6 +11,7 @@ import numpy as np
 
 from aivemu.base import dtypes
 from aivemu.base.dtypes import Array
+from aivemu.base.errors import UsageError
 from aivemu.base.pipes import S, V
 from aivemu.core.instruction import issue
 from aivemu.core.lanes import Runs
@@ -67,17 +68,21 @@ def simt_gather(dst: LocalTensor, src: GlobalTensor, index: LocalTensor, count: 
 
 
 def simt_scatter_buckets(
-    dst: GlobalTensor, src: LocalTensor, order: LocalTensor, sizes: LocalTensor, ends: LocalTensor, bins: int = 256
+    dst: GlobalTensor, src: LocalTensor, order: LocalTensor, edges: LocalTensor, ends: LocalTensor, bins: int = 256
 ) -> None:
-    """A radix pass's scatter. src[order[0]], src[order[1]], ... is cut into `bins` buckets of sizes[b] elements, and
-    bucket b is written just below dst[ends[b]].
+    """A radix pass's scatter. src[order[0]], src[order[1]], ... is cut into `bins` buckets. Bucket b stops short of
+    place edges[b] in that sequence, and is written just below dst[ends[b]].
     """
     op = issue("simt_scatter_buckets", V, rate=4, simt=True)
     bins = op.integer(bins, "bins")
     op.require_dtype(dst.dtype, (src.dtype,))
-    lengths = _indices(op, sizes, bins)
+    stops = _indices(op, edges, bins)
+    lengths = stops.copy()
+    lengths[1:] -= stops[:-1]
+    if lengths.min() < 0:
+        raise UsageError("the `edges` of simt_scatter_buckets must not decrease: pass a histogram's prefix sum")
     starts = _indices(op, ends, bins) - lengths
-    count = int(lengths.sum())
+    count = int(stops[-1])
     places = _indices(op, order, count)
     table = op.read(src, count)
     try:
