@@ -16,6 +16,7 @@ from aivemu.base.soc import whole_number
 
 __all__ = ["DISTRIBUTIONS", "as_distribution", "generate"]
 
+_float_info: Callable[[Any], Any] = ml_dtypes.finfo
 _DRAW_CHUNK = 1 << 22
 _SPELLINGS = {
     "dups": "duplicates",
@@ -139,7 +140,7 @@ def _runs(rng: Generator, count: int, dtype: DType) -> Array:
 def _limits(dtype: DType) -> Array:
     """The finite values at which narrowing, negation or a radix key goes wrong."""
     if dtype.is_float():
-        info = ml_dtypes.finfo(dtype.dtype)
+        info = _float_info(dtype.dtype)
         sizes = np.array([info.max, info.smallest_normal, info.smallest_subnormal, 1, 1 + info.eps, 0], dtype.dtype)
         return np.concatenate([sizes, -sizes])
     low, high = dtype.limits
@@ -160,7 +161,7 @@ def _special(rng: Generator, count: int, dtype: DType) -> Array:
     if not dtype.is_float():
         return data
     infinities = np.array([np.inf, -np.inf], dtype.dtype).view(dtype.bits.dtype)
-    quiet = 1 << ml_dtypes.finfo(dtype.dtype).nmant - 1
+    quiet = 1 << _float_info(dtype.dtype).nmant - 1
     payloads = np.array([quiet, quiet + 1, 2 * quiet - 1, 1], dtype.bits.dtype)
     return _sprinkle(rng, data, (infinities[:, None] | payloads).reshape(-1).view(dtype.dtype), (count + 14) // 16)
 
@@ -174,7 +175,7 @@ def _zeros(rng: Generator, count: int, dtype: DType) -> Array:
 def _outliers(rng: Generator, count: int, dtype: DType) -> Array:
     """a tight cluster, and a few values at the ends of the range"""
     if dtype.is_float():
-        largest = ml_dtypes.finfo(dtype.dtype).max
+        largest = _float_info(dtype.dtype).max
         cluster, ends = _normal(rng, count, dtype), np.array([largest, -largest], dtype.dtype)
     else:
         cluster = np.asarray(rng.integers(min(dtype.limits[1], 100), size=count, dtype=dtype.dtype))

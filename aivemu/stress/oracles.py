@@ -125,7 +125,7 @@ def _stable_order(x: Array, axis: int, descending: bool = False) -> Array:
     if not descending:
         return np.argsort(keys, axis, kind="stable").astype(np.int64)
     backwards = np.flip(np.argsort(np.flip(keys, axis), axis, kind="stable"), axis)
-    return (x.shape[axis] - 1 - backwards).astype(np.int64)
+    return np.asarray(x.shape[axis] - 1 - backwards, np.int64)
 
 
 def _picked(rows: Array, indices: Array, axis: int, shape: tuple[int, ...]) -> Outputs:
@@ -164,7 +164,10 @@ def _topk(
     x: Array, k: int, dim: int = -1, largest: bool = True, sorted: bool = True, sort_policy: int = 0, *, family: str
 ) -> Answer:
     rounds = family == "910" and x.dtype == np.float32 and (x.size <= 32768 or k >= 8)
-    rows = np.atleast_1d(x.astype(np.float16).astype(np.float32) if rounds else x)
+    rows = np.atleast_1d(x)
+    if rounds:
+        # The device's cast saturates finite values.
+        rows = np.where(np.isinf(rows), rows, rows.clip(-65504, 65504)).astype(np.float16).astype(np.float32)
     best = _stable_order(rows, dim, largest).take(np.arange(k), dim)
     shape = best.shape if x.ndim or not k else ()
 

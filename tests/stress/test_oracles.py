@@ -136,6 +136,7 @@ def test_the_910_rounds_topk_to_float16():
     x = floats(1.0001, 1.0002)
     assert verify("topk", x, (floats(1), ints(0)), k=1, soc="910") is None
     assert verify("topk", x, (floats(1.0002), ints(1)), k=1) is None
+    assert expected("topk", floats(1e30, np.inf), k=2, soc="910")["values"].tolist() == [np.inf, 65504]
     assert expected("topk", x.repeat(20000), k=1, soc="910")["values"] == x[1]
 
 
