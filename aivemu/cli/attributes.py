@@ -1,0 +1,73 @@
+"""The OP argument, and an option for each attribute that an operator in the registry declares."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+import typer
+
+from aivemu.base.errors import UsageError
+from aivemu.cli.options import count_option
+from aivemu.ops import registry
+from aivemu.ops.operator import REQUIRED, Attribute, Operator
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+OperatorName = Annotated[str, typer.Argument(metavar="OP", help=f"One of {', '.join(registry.NAMES)}.")]
+
+DEFAULT_K = 32
+_OPPOSITES = {"largest": "smallest", "descending": "ascending"}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def with_attributes(command: Command) -> Command:
+    """Show typer a command's `**attributes` as options. Each arrives as None unless it is given."""
+    hints = get_type_hints(command, include_extras=True)
+    parameters = [
+        parameter.replace(annotation=hints[parameter.name])
+        for parameter in inspect.signature(command).parameters.values()
+        if parameter.kind is not parameter.VAR_KEYWORD
+    ]
+    users: dict[str, dict[str, Attribute]] = {}
+    for operator in registry.operators():
+        for attribute in (*operator.attributes, *operator.options):
+            users.setdefault(attribute.name, {})[operator.name] = attribute
+    parameters += (
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_annotation(name, declared))
+        for name, declared in users.items()
+    )
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def _annotation(name: str, declared: Mapping[str, Attribute]) -> Any:
+    docs = {attribute.doc.rstrip(".") for attribute in declared.values()} - {""}
+    about = f"For {', '.join(declared)}" + (f": {docs.pop()}." if len(docs) == 1 else "; see `aivemu info OP`.")
+    if all(attribute.type is bool for attribute in declared.values()):
+        both = f"{flag(name)}/{flag(_OPPOSITES.get(name, 'no_' + name))}"
+        return Annotated[bool | None, typer.Option(both, help=about, show_default=False)]
+    short = [f"-{name}"] if len(name) == 1 else []
+    return Annotated[int | None, count_option(flag(name), *short, help=about)]
+
+
+def split_attributes(
+    operator: Operator, given: Mapping[str, Any], shape: tuple[int, ...]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """All the operator's attributes, and those of its force options that were given."""
+    given = {name: value for name, value in given.items() if value is not None}
+    known = [attribute.name for attribute in (*operator.attributes, *operator.options)]
+    if strays := [name for name in given if name not in known]:
+        takes = f"it takes {', '.join(map(flag, known))}" if known else "it has no attributes"
+        raise UsageError(f"{flag(strays[0])} does not apply to {operator.name}: {takes}")
+    attributes = {attribute.name: given.get(attribute.name, attribute.default) for attribute in operator.attributes}
+    if attributes.get("k") is REQUIRED:
+        dim = attributes["dim"]
+        attributes["k"] = min(DEFAULT_K, shape[dim] if -len(shape) <= dim < len(shape) else 1)
+    forced = {option.name: given[option.name] for option in operator.options if option.name in given}
+    return operator.checked_attributes({k: v for k, v in attributes.items() if v is not REQUIRED}), forced

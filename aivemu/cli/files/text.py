@@ -1,0 +1,130 @@
+"""Reading text: its encoding, comments and brackets. Tables and numbers have their own modules."""
+
+from __future__ import annotations
+
+import codecs
+import math
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from aivemu.base.dtypes import Array, as_dtype
+from aivemu.cli.files.convert import convert
+from aivemu.cli.files.numbers import Cells, to_array
+from aivemu.cli.files.source import STAMP, Source, quoted
+from aivemu.cli.files.table import Line, read_table
+from aivemu.cli.sizes import MAX_RANK, parse_shape
+
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TO_ASCII: dict[int, int | str | None] = {
+    **{code + 0xFEE0: code for code in range(0x21, 0x7F)},  # full-width forms
+    **dict.fromkeys(map(ord, "\u2212\u2010\u2011\u2012\u2013"), "-"),
+    **dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"), None),
+    **dict.fromkeys(map(ord, "“”"), '"'),
+    **dict.fromkeys(map(ord, "\x85\u2028\u2029"), "\n"),
+    ord("、"): ",",
+    ord("\u3000"): " ",
+}
+# A spreadsheet's #N/A and its like are cells, whose rows must not vanish as comments.
+_COMMENT = re.compile(r"(?:^[ \t]*%|(?:^|(?<=[ \t]))(?://|#(?!N/A|NV\b|[A-Z/0]+[!?]))).*", re.M)
+_DECORATION = re.compile(r"[\s,;|]*|[\s|:+]*[-=_*~]{3}[-=_*~\s|:+]*|```\w*")
+_STAMP = re.compile(re.escape(STAMP) + r" dtype=(\w+) shape=([\d,()]+)[\s,;]*")
+# A tuple needs its comma: (5) may be an accountant's minus five, and (1+2j) is complex.
+_WRAPPER = re.compile(r"(?:\w+\s*=\s*)?(?:[\w.]*(?:array|tensor)\()?(?=[\[{]|\([^)]*, )")
+_WRAPPER_END = re.compile(r"(?:,\s*dtype=(?P<dtype>[\w.]+))?\)$")
+
+
+def decode(data: bytes, partial: bool = False) -> str | None:
+    """The text, or None for binary data. `partial` data may stop in the middle of a character."""
+    encodings = [name for bom, name in _BOMS.items() if data.startswith(bom)][:1]
+    if not encodings and b"\0" in data[:200]:
+        # UTF-16 without a mark: most characters of a file of numbers are ASCII, so every other byte is zero.
+        for name, low, high in ("utf-16-le", data[:400:2], data[1:400:2]), ("utf-16-be", data[1:400:2], data[:400:2]):
+            if high.count(0) > len(high) * 0.7 and b"\n" in low and re.search(rb"\d", low):
+                encodings.append(name)
+    # Other 8-bit encodings differ only in titles; Chinese Windows writes full-width commas in GBK.
+    for encoding in encodings or ["utf-8", "gb18030" if b"\xa3\xac" in data else "latin-1", "latin-1"]:
+        with suppress(UnicodeError):
+            text = codecs.getincrementaldecoder(encoding)().decode(data, final=not partial)
+            return None if _BINARY.search(text) else text.replace("\x85", "…") if encoding == "latin-1" else text
+    return None
+
+
+def read_text(source: Source, text: str) -> Array:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = text if text.isascii() else text.translate(_TO_ASCII)
+    stamp = _STAMP.fullmatch(text.partition("\n")[0])
+    if not stamp and re.match(r"# aivemu \d+ dtype", text):
+        raise source.error("was written by a newer aivemu, or this line was changed: upgrade, or remove the line", 1)
+    if any(mark in text for mark in ("#", "%", "//")):
+        text = _COMMENT.sub("", text)
+    skipped = source.skip_lines or 0
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.split("\n")[skipped:], skipped + 1)
+        if line[-1:].isdigit() or not _DECORATION.fullmatch(line)
+    ]
+    if stamp:
+        return _read_stamped(source, lines, stamp)
+    if not lines:
+        raise source.error("holds no numbers: check the file, or pass --shape 0 with no --input for an empty tensor")
+    if _WRAPPER.match(lines[0][1].strip()) and lines[-1][1].rstrip(" \t;,").endswith(("]", "}", ")")):
+        return _read_nested(source, lines)
+    cells, shape = read_table(source, lines)
+    return to_array(cells, source.dtype).reshape(shape)
+
+
+def _read_stamped(source: Source, lines: list[Line], stamp: re.Match[str]) -> Array:
+    dtype, shape = as_dtype(stamp[1]), parse_shape(stamp[2])
+    rows = [re.split(r"[\s,]+", line.strip()) for _, line in lines]
+    numbers = [number for (number, _), row in zip(lines, rows, strict=True) for _ in row]
+    if len(numbers) != math.prod(shape):
+        raise source.error(
+            f"promises {math.prod(shape):,} values and {len(numbers):,} follow: "
+            "the file was cut short, or edited; if so, remove this line",
+            1,
+        )
+    cells = Cells(source, [cell for row in rows for cell in row], numbers)
+    if source.columns:
+        cells, shape = read_table(replace(source, separator="," if "," in lines[0][1] else " ", skip_lines=0), lines)
+    return convert(source, to_array(cells, dtype).reshape(shape), source.dtype or dtype)
+
+
+def _read_nested(source: Source, lines: list[Line]) -> Array:
+    """JSON, a Python or C list, or an array as NumPy or torch prints it."""
+    first = lines[0][1].strip()
+    wrapper = first[: len(first) - len(_WRAPPER.sub("", first, count=1))]
+    lines = [(lines[0][0], first.removeprefix(wrapper)), *lines[1:]]
+    last, dtype = lines[-1][1].rstrip(" \t;,"), source.dtype
+    if wrapper.endswith("("):
+        last = " " + last.strip()
+        if end := _WRAPPER_END.search(last.replace(" dtype", ",dtype", 1) if last.startswith(" dtype") else last):
+            last, dtype = last[: end.start()], dtype or (as_dtype(end["dtype"]) if end["dtype"] else None)
+    lines[-1] = lines[-1][0], last
+    texts: list[str] = []
+    numbers: list[int] = []
+    open_lists, sizes = [0], {}
+    for number, line in lines:
+        for token in re.findall(r"[\[\]{}();]|[^\s,\[\]{}();]+", line):
+            if token in "[{(":
+                open_lists[-1] += 1
+                open_lists.append(0)
+            elif token in "]})" and len(open_lists) > 1:
+                count = open_lists.pop()
+                if sizes.setdefault(len(open_lists), count) != count:
+                    raise source.error(f"a list of {count} stands beside one of {sizes[len(open_lists)]}", number)
+            else:
+                open_lists[-1] += 1
+                texts.append(token.strip("\"'"))
+                numbers.append(number)
+    array = to_array(Cells(source, texts, numbers), dtype)
+    shape = [open_lists[0]] * (open_lists[0] > 1) + [sizes[depth] for depth in sorted(sizes)]
+    if len(open_lists) > 1 or math.prod(shape) != array.size or len(shape) > MAX_RANK or source.columns:
+        raise source.error(f"the brackets from {quoted(first)} on do not make an array of rank 8 or less", lines[0][0])
+    return array.reshape(shape)

@@ -1,0 +1,54 @@
+"""Options that several subcommands share. Use one as a parameter's type: `cores: options.Cores = None`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import typer
+
+from aivemu.cli.sizes import parse_count
+
+DEFAULT_SHAPE = (1 << 20,)
+
+
+def count_option(*names: str, help: str, metavar: str = "N") -> Any:
+    """An integer option that also takes 2^20, 1e6 and 64K."""
+
+    def parse(spec: Any) -> int:
+        return parse_count(str(spec), names[0])
+
+    return typer.Option(*names, parser=parse, metavar=metavar, help=help, show_default=False)
+
+
+Shape = Annotated[
+    str | None, typer.Option("--shape", metavar="SIZES", help="Such as 1024, 4,8, 4x8, 2^20 or 1e6.  [default: 2^20]")
+]
+Dtype = Annotated[
+    str | None, typer.Option("--dtype", metavar="NAME", help="Such as fp16, bfloat16 or int64.  [default: float32]")
+]
+Seed = Annotated[int | None, count_option("--seed", help="Seeds generated data and the schedule.")]
+
+Cores = Annotated[int | None, count_option("--cores", help="Vector cores, 1 to 128.  [default: the SoC's]")]
+Soc = Annotated[str, typer.Option("--soc", metavar="NAME", help="950, 910B, 910_93 or 910.")]
+UbSize = Annotated[
+    int | None, count_option("--ub-size", metavar="BYTES", help="Each core's UB, such as 64K.  [default: the SoC's]")
+]
+Check = Annotated[
+    str, typer.Option("--check", metavar="MODE", help="error stops at a finding; warn goes on; off checks nothing.")
+]
+Schedule = Annotated[
+    str,
+    typer.Option(
+        "--schedule", metavar="NAME", help="free: the OS decides; chaos: seeded delays; serial: one core at a time."
+    ),
+]
+TimeLimit = Annotated[
+    float | None,
+    typer.Option("--time-limit", metavar="SECONDS", help="Stop a launch that runs longer, and show where it stood."),
+]
+
+Route = Annotated[
+    str | None, typer.Option("--route", metavar="NAME", help="Force a route; `aivemu info OP` lists them.")
+]
+Int64Counters = Annotated[bool, typer.Option("--int64-counters", help="Force 64-bit radix counters at any size.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else, on standard output.")]

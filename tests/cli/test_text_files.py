@@ -1,0 +1,183 @@
+import io
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aivemu import UsageError
+from aivemu.base.dtypes import CORE_DTYPES, as_dtype
+from aivemu.cli.files import Source, read_array
+from aivemu.cli.files.text import read_text
+
+TABLE = [[1.5, -2.0], [3.25, 4.0]]
+INF, NAN = float("inf"), float("nan")
+
+
+def read(text, dtype=None, **options):
+    return read_text(Source("data.csv", dtype and as_dtype(dtype), **options), text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5,-2\n3.25,4\n",
+        "1.5, -2\r\n3.25, 4",
+        "1.5;-2\r3.25;4\r",
+        "1,5;-2\n3,25;4\n",
+        "1,5\t-2\n3,25\t4\n",
+        "1,5 -2,0\n3,25 4,0\n",
+        "  1.5   -2\n\n \n 3.25    4  \n\n",
+        "1.5,-2,,\n,,,\n3.25,4,,\n",
+        '"1.5","-2"\n"3.25","4"\n',
+        '"1,5",-2\n"3,25",4\n',
+        '="1.5",="-2"\n3.25,4\n',
+        "a,b\n1.5,-2\n3.25,4\n",
+        "Run 7 of the test, 2024-01-05\n\nx (mm),y (mm)\n1.5,-2\n3.25,4\n",
+        "数据导出\n甲，乙\n１.５，－２\n3.25，4\n",
+        "sep=;\na;b\n1,5;-2\n3,25;4\n",
+        "# made by a test\n1.5 -2  # first\n% more\n// and more\n3.25 4\n",
+        "1.5,\u22122\n+3.25,4e0\n",
+        "1.5D0 -2.\n3.25f 0.4E+01\n",
+        ",0,1\n0,1.5,-2\n1,3.25,4\n",
+        '"","a","b"\n"1",1.5,-2\n"2",3.25,4\n',
+        "| a | b |\n|---|---|\n| 1.5 | -2 |\n| 3.25 | 4 |\n",
+        "[[1.5, -2], [3.25, 4]]",
+        "[1.5, -2]\n[3.25, 4]\n",
+        "[[ 1.5  -2.  ]\n [ 3.25  4.  ]]\n",
+        "tensor([[ 1.5000, -2.0000],\n        [ 3.2500,  4.0000]])",
+        "array([[1.5, -2.],\n       [3.25, 4.]],\n      dtype=float32)",
+    ],
+)
+def test_one_table_saved_in_many_ways(text):
+    array = read(text)
+    assert (array.dtype, array.tolist()) == (np.float32, TABLE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gbk"])
+def test_encodings(tmp_path, encoding):
+    (tmp_path / "x.csv").write_bytes("durée,b\r\n1.5,-2\r\n3.25,4\r\n".encode(encoding))
+    assert read_array(Source(str(tmp_path / "x.csv"))).tolist() == TABLE
+
+
+@pytest.mark.parametrize(
+    ("text", "dtype", "values"),
+    [
+        ("3 1 2", "int64", [3, 1, 2]),
+        ("3,1,2\n", "int64", [3, 1, 2]),
+        ("1,2,3\n4,5,6\n", "int64", [[1, 2, 3], [4, 5, 6]]),
+        ("100,200,300\n400,500,600\n", "int64", [[100, 200, 300], [400, 500, 600]]),
+        ("a,b\n1,5\n2,5\n", "int64", [[1, 5], [2, 5]]),
+        ("1 2 3\n4 5\n", "int64", [1, 2, 3, 4, 5]),
+        ("1, 2, 3,\n4, 5\n", "int64", [1, 2, 3, 4, 5]),
+        ("9007199254740993\n-9223372036854775808\n", "int64", [2**53 + 1, -(2**63)]),
+        ("18446744073709551615\n1\n", "uint64", [2**64 - 1, 1]),
+        ('"1,234,567"\n"12"\n', "int64", [1234567, 12]),
+        ("1,000\n25\n2,500\n", None, None),
+        ("1\u00a0234\n5'678\n1_000\n", "int64", [1234, 5678, 1000]),
+        ("1.234,5;2\n", "float32", [1234.5, 2]),
+        ("value\n1,5\n2\n", "float32", [1.5, 2]),
+        ("0x10 -0xff", "int64", [16, -255]),
+        ("True\nFALSE\n", "bool", [True, False]),
+        ("NaN -Infinity +inf ∞ 1.#INF -nan(ind)", "float32", [NAN, -INF, INF, INF, INF, NAN]),
+        ("0.1\n0.123456789012\n", "float64", [0.1, 0.123456789012]),
+        ("16777217\n0.5\n", "float64", [16777217, 0.5]),
+        ("1e300\n1\n", "float64", [1e300, 1]),
+        ("(1+2j)\n(-1.5e+00-3j)\n", "complex128", [1 + 2j, -1.5 - 3j]),
+    ],
+)
+def test_the_dtype_keeps_what_is_written(text, dtype, values):
+    if values is None:
+        with pytest.raises(UsageError, match="ambiguous"):
+            read(text)
+    else:
+        np.testing.assert_array_equal(read(text), np.array(values, dtype), strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("fmt", ["%.18e", "%s", "%.17g"])
+def test_savetxt_comes_back_in_its_own_dtype(dtype, fmt):
+    x, stream = np.random.default_rng(0).standard_normal((50, 3)).astype(dtype), io.StringIO()
+    np.savetxt(stream, x, fmt, header="a b c")
+    np.testing.assert_array_equal(read(stream.getvalue()), x, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "dtype", "message"),
+    [
+        ("1,5\n2,25\n", None, "line 1: '1,5' is ambiguous.*--separator comma.*--decimal comma"),
+        ("1,234,567\n2,345,678\n", None, "ambiguous.*--separator none"),
+        ('"1,234"\n"5,678"\n', None, "line 1: '1,234' is ambiguous.*1234.*1.234"),
+        ("1.234;7\n5.678;9\n", None, "line 1: '1.234' is ambiguous"),
+        ("1,5;2.5\n", None, "different decimal marks"),
+        ("1\n2\nx3\n", None, "line 3: 'x3' is not a number"),
+        ("1.5x\n2\n", None, "line 1: '1.5x' is not a number"),
+        ("1,2,x\n4,5,6\n", None, "line 1: 'x' is not a number.*--skip-lines 1"),
+        ("NA\n2\n", None, "line 1: 'NA' is a missing value"),
+        ("1\n#N/A\n3\n", None, "line 2: '#N/A' is a missing value"),
+        ("1,,3\n4,5,6\n", None, "line 1: '' is a missing value"),
+        ("1\n(5)\n", None, r"line 2: '\(5\)' is not a number"),
+        ("a,b,c\n1,2,3\n4,5\n", None, "line 3: '4,5' has 2 values where line 2 has 3"),
+        ("name,score\nann,1\nbob,2\n", None, r"line 2: 'ann' is not a number.*--column \(name, score\)"),
+        ("id,value\n1,0.5\n2,0.7\n", None, "'id' seems to number the rows.*--column value"),
+        ("0,1\n0.5,1.5\n2.5,3.5\n", None, "--skip-lines 1 if '0,1' is a header"),
+        ("[1 2 ... 9]", None, "left out in printing"),
+        ("[[1, 2], [3]]", None, "a list of 1 stands beside one of 2"),
+        ("", None, "holds no numbers"),
+        ("value\n", None, "holds no numbers"),
+        ("9007199254740993\n0.5\n", None, "line 1: .* would lose digits"),
+        ("18446744073709551615\n-1\n", None, "does not fit int64"),
+        ("1\n300\n", "uint8", r"line 2: '300' does not fit uint8 \(whole numbers from 0 to 255\)"),
+        ("1.5\n", "int32", "'1.5' does not fit int32"),
+        ("nan\n", "int32", "'nan' does not fit int32"),
+        ("1e999999999999\n", "int64", "does not fit int64"),
+        ("1\n70000\n", "float16", "line 2: '70000' is too large for float16"),
+        ("1e400\n", None, "too large for float64"),
+        ("0x3c00\n", "float16", "number or the bits"),
+        ("# aivemu 1 dtype=int8 shape=3\n1\n2\n", None, "promises 3 values and 2 follow"),
+        ("# aivemu 2 dtype=int8 shape=1\n1\n", None, "newer aivemu"),
+    ],
+)
+def test_doubtful_files_are_refused_with_line_value_and_cure(text, dtype, message):
+    with pytest.raises(UsageError, match=message):
+        read(text, dtype)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "values"),
+    [
+        ("1,5\n2,25\n", {"separator": ","}, [[1, 5], [2, 25]]),
+        ("1,5\n2,25\n", {"decimal": ","}, [1.5, 2.25]),
+        ("1,234\n5,678\n", {"separator": "\n", "decimal": "."}, [1234, 5678]),
+        ("1.234;7\n", {"decimal": ","}, [1234, 7]),
+        ("name,score\nann,1\nbob,2\n", {"columns": ["Score"]}, [1, 2]),
+        ("ann,1\nbob,2\n", {"columns": ["2"]}, [1, 2]),
+        ("id,a,b\n1,5,6\n2,7,8\n", {"columns": ["b", "a"]}, [[6, 5], [8, 7]]),
+        ("0,1\n0.5,1.5\n2.5,3.5\n", {"skip_lines": 1}, [[0.5, 1.5], [2.5, 3.5]]),
+        ("9.007199254740993e15 3.0", {"dtype": "int64"}, [2**53 + 1, 3]),
+    ],
+)
+def test_each_cure_works(text, options, values):
+    assert read(text, **options).tolist() == values
+
+
+def test_choices_are_noted():
+    source = Source("x.txt", accepted=CORE_DTYPES)
+    assert read_text(source, "value\n0.123456789012\n0.1\n").dtype == np.float32
+    assert source.notes == ["skipped line 1 ('value') as a title or header", "1 of 2 values were rounded to float32"]
+
+
+PIECES = [*"0159,,;.\n\n\t \"'-e[]()#|j\u00a0", "000", "nan", "id", "0x1", "sep=", "array(", "true", "1e99"]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=16).map("".join),
+    st.sampled_from([None, None, "int8", "bf16", "bool", "c64"]),
+    st.sampled_from([{}, {}, {"columns": ["2"]}, {"columns": ["id"]}, {"decimal": ","}, {"separator": "\n"}]),
+)
+def test_any_text_gives_an_array_or_a_message(text, dtype, options):
+    with suppress(UsageError):
+        array = read(text, dtype, **options)
+        assert dtype is None or array.dtype == as_dtype(dtype).dtype
