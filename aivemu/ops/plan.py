@@ -141,6 +141,11 @@ class Plan:
     def ub_bytes(self) -> int:
         return max((step.ub_bytes for step in self.steps), default=0)
 
+    @property
+    def temporary_bytes(self) -> int:
+        """The part of the workspace that kernels touch."""
+        return max((temporary.end for temporary in self.temporaries), default=0)
+
     def regions_in(self, index: int) -> tuple[Region, ...]:
         """What lives after the system workspace during one step, with phases counted in that launch's barriers."""
         regions: list[Region] = []

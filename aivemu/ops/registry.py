@@ -8,7 +8,7 @@ from aivemu.ops.errors import OperatorError
 from aivemu.ops.operator import Operator, plain
 
 NAMES: tuple[str, ...] = (
-    # one line an operator
+    "neg",
     "unique",
     "unique_consecutive",
     "sort",

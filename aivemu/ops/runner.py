@@ -16,15 +16,18 @@ from aivemu.ops.plan import SHAPE_BUFFER, SHAPE_BUFFER_WORDS, SHAPE_FLAG, SHAPE_
 from aivemu.ops.tensor import MAX_RANK, Shape, Tensor
 
 
-def run_plan(plan: Plan, device: Device, storages: Mapping[str, Buffer], workspace: Buffer | None) -> dict[str, Shape]:
-    """Run `plan` on the storages of its tensors, by C name, and return the shape of each dynamic output."""
+def run_plan(plan: Plan, device: Device, storages: Mapping[str, Buffer], scratch: Buffer | None) -> dict[str, Shape]:
+    """Run `plan` on the storages of its tensors, by C name, and return the shape of each dynamic output.
+
+    `scratch` holds the temporaries: it is the `plan.temporary_bytes` that follow the system workspace.
+    """
     with device.recording(plan=plan) as report:
         report.warnings.extend(plan.warnings)
-        return _Run(plan, device, storages, workspace).finish()
+        return _Run(plan, device, storages, scratch).finish()
 
 
 class _Run:
-    def __init__(self, plan: Plan, device: Device, storages: Mapping[str, Buffer], workspace: Buffer | None) -> None:
+    def __init__(self, plan: Plan, device: Device, storages: Mapping[str, Buffer], scratch: Buffer | None) -> None:
         self.plan = plan
         self.device = device
         self.storages = dict(storages)
@@ -33,9 +36,8 @@ class _Run:
         if self.dynamic:
             self.storages[SHAPE_BUFFER] = device.array(np.ones(SHAPE_BUFFER_WORDS, np.int64))
         for temporary in plan.temporaries:
-            assert workspace is not None
-            offset = plan.system_workspace_bytes + temporary.offset
-            self.storages[temporary.name] = workspace.view(offset, (temporary.nbytes,), uint8)
+            assert scratch is not None
+            self.storages[temporary.name] = scratch.view(temporary.offset, (temporary.nbytes,), uint8)
 
     def finish(self) -> dict[str, Shape]:
         for index, step in enumerate(self.plan.steps):

@@ -1,0 +1,112 @@
+"""The enums and constants of the C headers. Each member is also a name of this module, as in C."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from aivemu.base.dtypes import DType, as_dtype
+from aivemu.base.errors import UsageError
+from aivemu.ops.errors import Status
+
+
+class aclError(IntEnum):
+    ACL_SUCCESS = 0
+    ACL_ERROR_NONE = 0
+    ACL_ERROR_INVALID_PARAM = 100000
+    ACL_ERROR_RT_INVALID_DEVICEID = 107001
+    ACL_ERROR_RT_MEMORY_ALLOCATION = 207001
+
+
+class aclDataType(IntEnum):
+    ACL_DT_UNDEFINED = -1
+    ACL_FLOAT = 0
+    ACL_FLOAT16 = 1
+    ACL_INT8 = 2
+    ACL_INT32 = 3
+    ACL_UINT8 = 4
+    ACL_INT16 = 6
+    ACL_UINT16 = 7
+    ACL_UINT32 = 8
+    ACL_INT64 = 9
+    ACL_UINT64 = 10
+    ACL_DOUBLE = 11
+    ACL_BOOL = 12
+    ACL_STRING = 13
+    ACL_COMPLEX64 = 16
+    ACL_COMPLEX128 = 17
+    ACL_BF16 = 27
+    ACL_INT4 = 29
+    ACL_UINT1 = 30
+    ACL_COMPLEX32 = 33
+
+
+class aclFormat(IntEnum):
+    ACL_FORMAT_UNDEFINED = -1
+    ACL_FORMAT_NCHW = 0
+    ACL_FORMAT_NHWC = 1
+    ACL_FORMAT_ND = 2
+    ACL_FORMAT_NC1HWC0 = 3
+    ACL_FORMAT_FRACTAL_Z = 4
+    ACL_FORMAT_NC1HWC0_C04 = 12
+    ACL_FORMAT_HWCN = 16
+    ACL_FORMAT_NDHWC = 27
+    ACL_FORMAT_FRACTAL_NZ = 29
+    ACL_FORMAT_NCDHW = 30
+    ACL_FORMAT_NDC1HWC0 = 32
+    ACL_FRACTAL_Z_3D = 33
+    ACL_FORMAT_NC = 35
+    ACL_FORMAT_NCL = 47
+
+
+class aclrtMemcpyKind(IntEnum):
+    ACL_MEMCPY_HOST_TO_HOST = 0
+    ACL_MEMCPY_HOST_TO_DEVICE = 1
+    ACL_MEMCPY_DEVICE_TO_HOST = 2
+    ACL_MEMCPY_DEVICE_TO_DEVICE = 3
+    ACL_MEMCPY_DEFAULT = 4
+
+
+class aclrtMemMallocPolicy(IntEnum):
+    ACL_MEM_MALLOC_HUGE_FIRST = 0
+    ACL_MEM_MALLOC_HUGE_ONLY = 1
+    ACL_MEM_MALLOC_NORMAL_ONLY = 2
+
+
+aclnnStatus = Status
+
+_ENUMS: tuple[type[IntEnum], ...] = (aclError, Status, aclDataType, aclFormat, aclrtMemcpyKind, aclrtMemMallocPolicy)
+CONSTANTS: dict[str, int] = {
+    # Statuses are plain ints, so that they print as their numbers.
+    name: int(member) if enum in (aclError, Status) else member
+    for enum in _ENUMS
+    for name, member in enum.__members__.items()
+}
+
+E = TypeVar("E", bound=IntEnum)
+
+
+def member_of(enum: type[E], value: Any, argument: str) -> E:
+    """The member with this value, or with this name, whose prefix may be left out."""
+    for name, member in enum.__members__.items():
+        if f"_{name}".endswith(f"_{value.upper()}") if isinstance(value, str) else value == member:
+            return member
+    raise UsageError(f"{argument} must be an {enum.__name__}, one of {', '.join(enum.__members__)}; not {value!r}")
+
+
+def dtype_of(data_type: aclDataType) -> DType | None:
+    """None for a type that no operator here takes."""
+    try:
+        return as_dtype(data_type.name)
+    except UsageError:
+        return None
+
+
+_DATA_TYPES = {dtype_of(member): member for member in aclDataType}
+
+
+def as_data_type(value: Any) -> aclDataType:
+    """From the enum, its number or its name, or from a dtype in any usual spelling."""
+    if hasattr(value, "__index__") and not isinstance(value, type):
+        return member_of(aclDataType, value, "dataType")
+    return aclDataType.__members__[value] if str(value) in aclDataType.__members__ else _DATA_TYPES[as_dtype(value)]

@@ -1,0 +1,56 @@
+"""aclOpExecutor: one planned call, from its first phase to its second."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from aivemu.acl.status import logger
+from aivemu.acl.tensors import aclTensor
+from aivemu.base.errors import UsageError
+from aivemu.gm.buffer import Buffer
+from aivemu.host.device import Device
+from aivemu.ops import Operator, make_plan
+from aivemu.ops.runner import run_plan
+
+
+class aclOpExecutor:
+    """Making one checks and plans, and computes nothing. `plan` says what it will do."""
+
+    def __init__(
+        self,
+        operator: Operator,
+        device: Device,
+        tensors: Mapping[str, aclTensor],
+        attributes: Mapping[str, Any],
+        call: str | None = None,
+    ) -> None:
+        self.device = device
+        self.tensors = tensors
+        self._unused = threading.Lock()
+        described = {name: tensor.describe(name) for name, tensor in tensors.items()}
+        self.plan = make_plan(operator, device.target, described, attributes, device.forced, call)
+        logger.info("%sGetWorkspaceSize: %s, %r", self.plan.call, self.plan.attributes, self.plan)
+
+    def __repr__(self) -> str:
+        return f"aclOpExecutor({self.plan!r})"
+
+    def memory(self) -> dict[str, Buffer]:
+        """The storage of the input and of each enabled output."""
+        used = (self.plan.tensors[name] for name in ("self", *self.plan.outputs))
+        return {tensor.name: self.tensors[tensor.name].storage(tensor) for tensor in used if tensor.size}
+
+    def require_unused(self) -> None:
+        if self._unused.locked():
+            raise UsageError(f"executor is spent: it runs once, so call {self.plan.call}GetWorkspaceSize again")
+
+    def spend(self) -> None:
+        if not self._unused.acquire(blocking=False):
+            self.require_unused()
+
+    def run(self, scratch: Buffer | None) -> None:
+        """Run the plan now, and give each dynamic output its shape. `scratch` is as for `run_plan`."""
+        logger.info("%s: route %s, %d steps", self.plan.call, self.plan.route, len(self.plan.steps))
+        for name, shape in run_plan(self.plan, self.device, self.memory(), scratch).items():
+            self.tensors[name].set_shape(shape)

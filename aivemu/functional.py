@@ -1,0 +1,179 @@
+"""The torch-style functions, derived from each operator's declaration, and `plan`."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from aivemu.acl.enums import aclFormat, as_data_type
+from aivemu.acl.executor import aclOpExecutor
+from aivemu.acl.tensors import aclTensor
+from aivemu.base.arrays import as_numpy, is_torch, like, shared_numpy
+from aivemu.base.current import current_device
+from aivemu.base.dtypes import Array, DType, as_dtype
+from aivemu.base.errors import UsageError
+from aivemu.base.soc import Target, whole_number
+from aivemu.gm.buffer import Buffer
+from aivemu.host.device import Device
+from aivemu.ops import REQUIRED, Operator, Plan, Tensor, make_plan, registry
+from aivemu.ops.planner import describe_outputs
+from aivemu.ops.tensor import Shape, dense_strides
+
+__all__ = ["plan", "run"]
+__all__ += registry.NAMES
+
+# NumPy's names, which torch takes too.
+_KEYWORD_ALIASES = {"axis": "dim", "keepdims": "keepdim"}
+
+
+class SignatureError(UsageError, TypeError):
+    """Arguments that do not fit a function's signature."""
+
+
+def plan(
+    op: str,
+    shape: int | Sequence[int],
+    dtype: Any = "float32",
+    soc: Any = "950",
+    cores: int | None = None,
+    ub_size: int | None = None,
+    *,
+    route: str | None = None,
+    int64_counters: bool = False,
+    **attributes: Any,
+) -> Plan:
+    """What `op` would do with a dense input. It needs no data, starts no core, and runs nothing.
+
+    `attributes` are the function's arguments, such as `dim` and `k`, and the operator's own force options.
+    """
+    operator = registry.get(op)
+    sizes = shape if isinstance(shape, Sequence) or np.ndim(shape) else (shape,)
+    x = Tensor.dense(
+        "self", [whole_number("each size in shape", size, 0, 2**63 - 1) for size in sizes], as_dtype(dtype)
+    )
+    options = {option.name: attributes.pop(option.name, None) for option in operator.options}
+    forced = {"route": route, "int64_counters": int64_counters, **options}
+    return make_plan(operator, Target.of(soc, cores, ub_size), {"self": x}, attributes, forced)
+
+
+def run(op: str, input: Any, device: Device | None = None, **attributes: Any) -> dict[str, Array]:
+    """Run an operator by name, and return its enabled outputs by their plain names, as NumPy arrays."""
+    operator = registry.get(op)
+    if device is not None and not isinstance(device, Device):
+        raise UsageError(f"device must be an aivemu.Device or None, not {device!r}")
+    source = input if isinstance(input, Buffer) else as_numpy(input)
+    x = Tensor.dense("self", source.shape, as_dtype(source.dtype))
+    outputs = describe_outputs(operator, x, operator.checked_attributes(attributes))
+    tensors = {name: _dense_tensor(each.shape, each.dtype) for name, each in {"self": x, **outputs}.items()}
+    device = device or current_device()
+    executor = aclOpExecutor(operator, device, tensors, attributes)
+
+    # Freed at once, not when collected: a traceback would keep large buffers alive.
+    with ExitStack() as stack:
+
+        def owned(buffer: Buffer) -> Buffer:
+            stack.callback(buffer.free)
+            return buffer
+
+        tensors["self"].data = source if isinstance(source, Buffer) else owned(device.array(source))
+        for name, output in outputs.items():
+            tensors[name].data = owned(device.empty(output.shape, output.dtype))
+        # The rest of the workspace is never touched, so it needs no memory.
+        executor.run(owned(device.allocate(executor.plan.temporary_bytes)) if executor.plan.temporaries else None)
+        return {
+            operator.outputs[name]: tensors[name].data.view(0, tensors[name].shape, output.dtype).numpy()
+            for name, output in outputs.items()
+        }
+
+
+def _dense_tensor(shape: Shape, dtype: DType) -> aclTensor:
+    return aclTensor(shape, as_data_type(dtype), dense_strides(shape), 0, aclFormat.ACL_FORMAT_ND, shape)
+
+
+def _signature(operator: Operator) -> inspect.Signature:
+    parameter = inspect.Parameter
+    defaults = {"input": REQUIRED, **{attribute.name: attribute.default for attribute in operator.attributes}}
+    positional = [
+        parameter(name, parameter.POSITIONAL_OR_KEYWORD, default=parameter.empty if default is REQUIRED else default)
+        for name, default in defaults.items()
+    ]
+    keywords = ("out", "device") if operator.named_results else ("device",)
+    return inspect.Signature(
+        [*positional, *(parameter(name, parameter.KEYWORD_ONLY, default=None) for name in keywords)]
+    )
+
+
+def _function(operator: Operator) -> Callable[..., Any]:
+    signature = _signature(operator)
+
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            given = signature.bind(*arguments, **{_KEYWORD_ALIASES.get(k, k): v for k, v in keywords.items()}).arguments
+        except TypeError as error:
+            raise SignatureError(f"{error}: the signature is {operator.name}{signature}") from None
+        out = given.pop("out", None)
+        arrays = run(operator.name, **given)
+        results = [like(array, given["input"]) for array in arrays.values()] if out is None else _fill(out, arrays)
+        if len(results) == 1:
+            return results[0]
+        return _named(operator.name, tuple(arrays), results) if operator.named_results else tuple(results)
+
+    function.__name__ = function.__qualname__ = operator.name
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    function.__doc__ = "\n".join(
+        [
+            operator.summary,
+            "",
+            f"As `torch.{operator.name}`: NumPy in, NumPy out; torch in, torch out. The input is not changed.",
+            "",
+            *(f"{attribute.name}: {attribute.doc}" for attribute in operator.attributes if attribute.doc),
+            "device: where to run; by default the innermost open Device, or else a warm default one",
+        ]
+    )
+    return function
+
+
+def _fill(out: Any, arrays: Mapping[str, Array]) -> list[Any]:
+    """Copy the results into `out`, once all are known to fit. As in torch, a tensor of another shape is resized."""
+    targets = list(out) if isinstance(out, tuple | list) else [out]
+    if len(targets) != len(arrays) or not all(is_torch(each) or isinstance(each, np.ndarray) for each in targets):
+        raise UsageError(f"out must hold a NumPy array or a torch tensor for each of: {', '.join(arrays)}")
+    for target, (name, array) in zip(targets, arrays.items(), strict=True):
+        view = shared_numpy(target)
+        if as_dtype(view.dtype) is not as_dtype(array.dtype) or not view.flags.writeable:
+            raise UsageError(f"out for {name} must be writable and have dtype {array.dtype}; it has {view.dtype}")
+        if view.shape != array.shape and not is_torch(target):
+            raise UsageError(f"out for {name} must have shape {array.shape}, not {view.shape}")
+    for target, array in zip(targets, arrays.values(), strict=True):
+        if not is_torch(target):
+            target[...] = array
+            continue
+        try:
+            (target if target.shape == array.shape else target.resize_(array.shape)).copy_(like(array, target))
+        except RuntimeError as error:
+            raise UsageError(f"out cannot take the result: {error}") from None
+    return targets
+
+
+@functools.cache
+def _result_type(name: str, fields: tuple[str, ...]) -> Any:
+    result_type: Any = namedtuple(name, fields)  # type: ignore[misc]
+    result_type.__reduce__ = lambda self: (_named, (name, fields, tuple(self)))
+    return result_type
+
+
+def _named(name: str, fields: tuple[str, ...], values: Sequence[Any]) -> Any:
+    return _result_type(name, fields)(*values)
+
+
+globals().update({operator.name: _function(operator) for operator in registry.operators()})
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Callable[..., Any]: ...
