@@ -56,7 +56,7 @@ def aclrtSynchronizeDevice() -> None:
     synchronize_device()
 
 
-def aclrtGetSocName() -> str | None:
+def aclrtGetSocName(*_: Any) -> str | None:
     try:
         return f"Ascend{current_device().soc}"
     except Exception as error:

@@ -18,7 +18,7 @@ logger.addHandler(logging.NullHandler())
 _recent = threading.local()
 
 
-def aclGetRecentErrMsg() -> str | None:
+def aclGetRecentErrMsg(*_: Any) -> str | None:
     """Why this thread's last failed call failed, or None if none has."""
     return getattr(_recent, "message", None)
 

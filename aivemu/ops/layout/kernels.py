@@ -24,12 +24,16 @@ def send(queue: asc.TQue, dst: asc.GlobalTensor, tile: asc.LocalTensor, count: i
 
 @asc.jit(auto_sync=False)
 def copy(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling: Spread, layout: UbLayout) -> None:
-    """Dense to dense, converting if the dtypes differ."""
+    """Dense to dense, converting if the dtypes differ: floats round and saturate, and integers wrap."""
     src, dst, ub = asc.GlobalTensor(x), asc.GlobalTensor(y), layout.allocate(asc.TPipe())
+    narrows = y.dtype.itemsize < x.dtype.itemsize
     for start, count in own_tiles(tiling):
         tile = fetch(ub.inputs, src[start:], count)
         result = ub.outputs.alloc_tensor(y.dtype)
-        asc.lane_cast(result, tile, count)
+        if x.dtype.is_float() and y.dtype.is_float():
+            asc.cast(result, tile, asc.RoundMode.CAST_RINT if narrows else asc.RoundMode.CAST_NONE, count)
+        else:
+            asc.lane_cast(result, tile, count)
         ub.inputs.free_tensor(tile)
         send(ub.outputs, dst[start:], result, count)
 
