@@ -74,7 +74,10 @@ def test_encodings(tmp_path, encoding):
         ("9007199254740993\n-9223372036854775808\n", "int64", [2**53 + 1, -(2**63)]),
         ("18446744073709551615\n1\n", "uint64", [2**64 - 1, 1]),
         ('"1,234,567"\n"12"\n', "int64", [1234567, 12]),
-        ("1,000\n25\n2,500\n", None, None),
+        ("5,\n-12,\n", "int64", [5, -12]),
+        ('Export of run 7\n""\n5\n6\n', "int64", [5, 6]),
+        ("name,score,day\nann,1,2024-01-05\nbob,2,2024-01-06\n", "int64", [1, 2]),
+        ("9.007199254740993E+15\n5.0\n", "int64", [2**53 + 1, 5]),
         ("1\u00a0234\n5'678\n1_000\n", "int64", [1234, 5678, 1000]),
         ("1.234,5;2\n", "float32", [1234.5, 2]),
         ("value\n1,5\n2\n", "float32", [1.5, 2]),
@@ -88,11 +91,7 @@ def test_encodings(tmp_path, encoding):
     ],
 )
 def test_the_dtype_keeps_what_is_written(text, dtype, values):
-    if values is None:
-        with pytest.raises(UsageError, match="ambiguous"):
-            read(text)
-    else:
-        np.testing.assert_array_equal(read(text), np.array(values, dtype), strict=True)
+    np.testing.assert_array_equal(read(text), np.array(values, dtype), strict=True)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
@@ -114,12 +113,16 @@ def test_savetxt_comes_back_in_its_own_dtype(dtype, fmt):
         ("1\n2\nx3\n", None, "line 3: 'x3' is not a number"),
         ("1.5x\n2\n", None, "line 1: '1.5x' is not a number"),
         ("1,2,x\n4,5,6\n", None, "line 1: 'x' is not a number.*--skip-lines 1"),
+        ("1 2 3 x\n4 5 6\n", None, "line 1: 'x' is not a number"),
         ("NA\n2\n", None, "line 1: 'NA' is a missing value"),
         ("1\n#N/A\n3\n", None, "line 2: '#N/A' is a missing value"),
         ("1,,3\n4,5,6\n", None, "line 1: '' is a missing value"),
         ("1\n(5)\n", None, r"line 2: '\(5\)' is not a number"),
         ("a,b,c\n1,2,3\n4,5\n", None, "line 3: '4,5' has 2 values where line 2 has 3"),
-        ("name,score\nann,1\nbob,2\n", None, r"line 2: 'ann' is not a number.*--column \(name, score\)"),
+        ("ann,1\nbob,2\n", None, "line 1: 'ann' is not a number.*--column"),
+        ("value\nabout 1.5\n2\n", None, "line 2: 'about' is not a number"),
+        ('value\n""\n2\n', None, "line 2: '' is a missing value"),
+        ("1,000\n25\n2,500\n", None, "line 1: '1,000' is ambiguous"),
         ("id,value\n1,0.5\n2,0.7\n", None, "'id' seems to number the rows.*--column value"),
         ("0,1\n0.5,1.5\n2.5,3.5\n", None, "--skip-lines 1 if '0,1' is a header"),
         ("[1 2 ... 9]", None, "left out in printing"),

@@ -88,10 +88,14 @@ def to_array(cells: Cells, dtype: DType | None) -> Array:
         dtype = dtypes.float32
     if not dtype.is_float() if dtype else not re.search("[.en]", "".join(plain), re.I):
         return _integers(cells, plain, dtype)
+    if dtype is None and (rounded := _first_rounded_integer(plain, floats)) is not None:
+        if np.isfinite(floats).all() and (floats == np.floor(floats)).all():
+            return _integers(cells, plain, None)
+        raise cells.error(rounded, "would lose digits beside the file's floats: pass --dtype float64 to round it")
     for at in np.flatnonzero(np.isinf(floats)):
         if "inf" not in plain[at].lower():
             raise cells.error(at, misfit(dtype or dtypes.float64))
-    array = convert(cells.source, floats, dtype or _float_dtype(cells, plain, floats), cells.error)
+    array = convert(cells.source, floats, dtype or _float_dtype(cells, floats), cells.error)
     if "0x" in everything:
         _restore_payloads(cells, array)
     return array
@@ -160,12 +164,16 @@ def _whole(cells: Cells, at: int, plain: str, dtype: DType) -> int:
     raise cells.error(at, misfit(dtype))
 
 
-def _float_dtype(cells: Cells, plain: list[str], floats: Array) -> DType:
-    for at in np.flatnonzero(np.isfinite(floats) & (np.abs(floats) >= 2.0**53)):
-        if "e" not in plain[at].lower() and Decimal(plain[at]) != Decimal(floats[at]):
-            raise cells.error(
-                at, "would lose digits in a file of floats: pass --dtype int64 to keep it, or float64 to round it"
-            )
+def _first_rounded_integer(plain: list[str], floats: Array) -> int | None:
+    """The first integer that is written to its last digit, and that even a float64 would change."""
+    for at in np.flatnonzero((np.abs(floats) >= 2.0**53) & (np.abs(floats) <= 2.0**64)):
+        written = Decimal(plain[at])
+        if int(written.as_tuple().exponent) <= 0 and written != Decimal(floats[at]):
+            return int(at)
+    return None
+
+
+def _float_dtype(cells: Cells, floats: Array) -> DType:
     with np.errstate(all="ignore"):
         kept = as_printed(floats, floats.astype(np.float32).astype(np.float64))
     if kept.all() or dtypes.float64 not in cells.source.accepted:

@@ -67,7 +67,7 @@ def _has_words(line: str) -> bool:
 def _find_separator(source: Source, lines: list[Line]) -> str:
     """A character, " " for any blanks, or "\\n" where a line is one number."""
     leading = lines[: _MOST_TITLE_LINES + 1]
-    start = next((at for at, (_, line) in enumerate(leading) if not _has_words(line)), None)
+    start = next((at for at, (_, line) in enumerate(leading) if line != '""' and not _has_words(line)), None)
     body = lines[len(leading) // 2 :] if start is None else lines[start:]
     bare = _QUOTED.sub("q", "\n".join(line.strip(" ") for _, line in body))
     for separator in ";|":
@@ -76,6 +76,8 @@ def _find_separator(source: Source, lines: list[Line]) -> str:
     if re.search(r"\S *\t\s*\S", bare) and not re.search(r",\s*\t", bare):
         return "\t"
     header = lines[start - 1][1].strip() if start else ""
+    if bare.partition("\n")[0].endswith(","):
+        return ","
     if "," not in bare:
         return "\n" if _are_single_numbers(source, body, " ", header) else " "
     if source.decimal == "," and not re.search(r",\s|\s,", bare):
@@ -141,30 +143,46 @@ def _find_data(source: Source, lines: list[Line], rows: list[Row]) -> int:
     for at, row in enumerate(rows[:_MOST_TITLE_LINES] if names else []):
         if all(name.casefold() in map(str.casefold, row) for name in names) and at + 1 < len(rows):
             return at + 1
-    picked = [int(column) - 1 for column in source.columns if column.isdecimal()]
+    picked = [int(column) - 1 for column in source.columns if column.isdecimal()] or _columns_beside_labels(rows)
     leading = [[row[at] for at in picked if 0 <= at < len(row)] or row for row in rows[: _MOST_TITLE_LINES + 1]]
-    start = next((at for at, row in enumerate(leading) if not any(map(_is_word, row))), None)
+    start = next((at for at, row in enumerate(leading) if not _is_preamble(row, rows[at - 1] if at else [])), None)
     if start is None:
-        if not any(is_number(cell) for row in leading for cell in row):
-            raise source.error("holds no numbers in its first lines: check the file, --separator and --skip-lines")
-        at = next(at for at, row in enumerate(leading) if any(map(is_number, row)))
-        word = next(filter(_is_word, leading[at]))
-        choices = ", ".join(filter(None, rows[at - 1])) if at else "counted from 1"
+        for (number, _), row in zip(lines, leading, strict=False):
+            if any(map(is_number, row)):
+                word = quoted(next(filter(_is_word, row)))
+                raise source.error(f"{word} is not a number: correct it, or pick columns with --column", number)
+        raise source.error("holds no numbers in its first lines: check the file, --separator and --skip-lines")
+    if start and _is_spoilt_data(leading[:start], leading[start]):
+        word, number = quoted(next(filter(_is_word, leading[start - 1]))), lines[start - 1][0]
         raise source.error(
-            f"{quoted(word)} is not a number: correct it, or pick the columns of numbers with --column ({choices})",
-            lines[at][0],
+            f"{word} is not a number: correct it, or pass --skip-lines {number} if the line is a header", number
         )
-    for at in range(start):
-        row, filled = leading[at], [cell for cell in leading[at] if cell]
-        numeric = sum(map(is_number, row))
-        is_like_data = len(filled) == len(list(filter(None, leading[start]))) and 2 * numeric >= len(filled)
-        if is_like_data and at == start - 1:
-            raise source.error(
-                f"{quoted(next(filter(_is_word, row)))} is not a number: correct it, "
-                f"or pass --skip-lines {lines[at][0]} if the line is a header",
-                lines[at][0],
-            )
     return start + (start == 0 and source.skip_lines is None and _is_numbered_header(source, lines, rows))
+
+
+def _is_label(cell: str) -> bool:
+    return not (is_number(cell) or MISSING.fullmatch(cell))
+
+
+def _columns_beside_labels(rows: list[Row]) -> list[int]:
+    """The columns of numbers, if the last two rows agree that others hold text."""
+    labels = [[*map(_is_label, row[:_SAMPLE_LINES])] for row in rows[-2:]]
+    agree = len(labels) == 2 and labels[0] == labels[1] and any(labels[0])
+    return [at for at, is_label in enumerate(labels[0]) if not is_label] if agree else []
+
+
+def _is_preamble(row: Row, previous: Row) -> bool:
+    """An empty cell under a title is a blank line, but under a column's name it is a missing value."""
+    return any(map(_is_word, row)) or (not any(row) and (len(previous) > 1 or " " in "".join(previous)))
+
+
+def _is_spoilt_data(preamble: list[Row], first: Row) -> bool:
+    """Whether what looks like the last line of the preamble may be data with a slip in it."""
+    cells = [cell for cell in preamble[-1] if cell]
+    if len(cells) == 2 and sum(map(bool, first)) == 1:
+        return is_number(cells[1]) and (not cells[1].isdecimal() or (len(preamble) > 1 and len(preamble[-2]) == 1))
+    surplus = 2 * sum(map(is_number, cells)) - len(cells)
+    return surplus > 0 or (surplus == 0 and 0 < len(cells) == sum(map(bool, first)))
 
 
 def _is_numbered_header(source: Source, lines: list[Line], rows: list[Row]) -> bool:
@@ -200,13 +218,19 @@ def _choose_columns(source: Source, lines: list[Line], rows: list[Row], header: 
     width = len(rows[0])
     if len(header) == width - 1 and width > 2 and rows[0][-1]:
         header = ["", *header]  # R leaves its row names' column unnamed.
-    names = header if len(header) >= width else []
+    names = header if len(header) >= width and not any(header[width:]) else []
     if source.columns:
         return [_find_column(source, column, names, width) for column in source.columns]
     named = [at < len(names) and bool(names[at]) and width > 1 for at in range(width)]
     columns = [at for at in range(width) if named[at] or any(row[at] for row in rows)] or [0]
     if len(columns) < 2 or not names:
         return columns
+    labels = [at for at in columns if named[at] and len(rows) > 1 and all(_is_label(row[at]) for row in rows)]
+    if 0 < len(labels) < len(columns):
+        source.notes.append(f"skipped the text in column {', '.join(quoted(names[at]) for at in labels)}")
+        columns = [at for at in columns if at not in labels]
+        if len(columns) == 1:
+            return columns
     first = columns[0]
     counts_rows = any(all(row[first] == str(at) for at, row in enumerate(rows, base)) for base in (0, 1))
     if counts_rows and not names[first]:

@@ -91,7 +91,7 @@ def _read_stamped(source: Source, lines: list[Line], stamp: re.Match[str]) -> Ar
             1,
         )
     cells = Cells(source, [cell for row in rows for cell in row], numbers)
-    if source.columns:
+    if source.columns and lines:
         cells, shape = read_table(replace(source, separator="," if "," in lines[0][1] else " ", skip_lines=0), lines)
     return convert(source, to_array(cells, dtype).reshape(shape), source.dtype or dtype)
 
