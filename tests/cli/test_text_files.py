@@ -165,6 +165,13 @@ def test_each_cure_works(text, options, values):
     assert read(text, **options).tolist() == values
 
 
+def test_a_long_column_keeps_its_values_and_line_numbers():
+    text = "value\n" + "".join(f"{number}\n\n" for number in range(300))
+    assert read(text).tolist() == list(range(300))
+    with pytest.raises(UsageError, match="line 514: '256' does not fit uint8"):
+        read(text, "uint8")
+
+
 def test_choices_are_noted():
     source = Source("x.txt", accepted=CORE_DTYPES)
     assert read_text(source, "value\n0.123456789012\n0.1\n").dtype == np.float32

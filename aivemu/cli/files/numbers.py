@@ -94,7 +94,7 @@ def to_array(cells: Cells, dtype: DType | None) -> Array:
         raise cells.error(rounded, "would lose digits beside the file's floats: pass --dtype float64 to round it")
     for at in np.flatnonzero(np.isinf(floats)):
         if "inf" not in plain[at].lower():
-            raise cells.error(at, misfit(dtype or dtypes.float64))
+            raise cells.error(int(at), misfit(dtype or dtypes.float64))
     array = convert(cells.source, floats, dtype or _float_dtype(cells, floats), cells.error)
     if "0x" in everything:
         _restore_payloads(cells, array)

@@ -57,7 +57,7 @@ def _is_word(cell: str) -> bool:
     """Whether the cell is a name, rather than a number, a mistyped number or a missing one."""
     if is_number(cell) or MISSING.fullmatch(cell):
         return False
-    return bool(re.search(r"^(?![-+.(]*\d)\W*[^\W\d]|\s\W*[^\W\d]{3}|[\u3400-\u9fff]{2}", cell))
+    return bool(re.search(r"^(?![-+.(]*\d)\W*[^\W\d]|\s\W*[^\W\d]{3}|[\u3400-\u9fff]{2}", cell[:200]))
 
 
 def _has_words(line: str) -> bool:

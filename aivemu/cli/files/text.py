@@ -8,6 +8,8 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from aivemu.base.dtypes import Array, as_dtype
 from aivemu.cli.files.convert import convert
 from aivemu.cli.files.numbers import Cells, to_array
@@ -15,6 +17,8 @@ from aivemu.cli.files.source import STAMP, Source, quoted
 from aivemu.cli.files.table import Line, read_table
 from aivemu.cli.sizes import MAX_RANK, parse_shape
 
+_HEAD_LINES = 200
+_BARE = re.compile(r"[-+.0-9eEnNaAiIfF]*")
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -65,11 +69,10 @@ def read_text(source: Source, text: str) -> Array:
     if any(mark in text for mark in ("#", "%", "//")):
         text = _COMMENT.sub("", text)
     skipped = source.skip_lines or 0
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.split("\n")[skipped:], skipped + 1)
-        if line[-1:].isdigit() or not _DECORATION.fullmatch(line)
-    ]
+    texts = text.split("\n")[skipped:]
+    if not stamp and (column := _long_column(source, texts, skipped + 1)):
+        return to_array(column, source.dtype)
+    lines = _numbered(texts, skipped + 1)
     if stamp:
         return _read_stamped(source, lines, stamp)
     if not lines:
@@ -78,6 +81,23 @@ def read_text(source: Source, text: str) -> Array:
         return _read_nested(source, lines)
     cells, shape = read_table(source, lines)
     return to_array(cells, source.dtype).reshape(shape)
+
+
+def _numbered(texts: list[str], first: int) -> list[Line]:
+    return [line for line in enumerate(texts, first) if line[1][-1:].isdigit() or not _DECORATION.fullmatch(line[1])]
+
+
+def _long_column(source: Source, texts: list[str], first: int) -> Cells | None:
+    """A shortcut for the usual large file, with one bare number a line: only its start is read as a table."""
+    head, tail = texts[:_HEAD_LINES], texts[_HEAD_LINES:]
+    if not tail or source.columns or not _BARE.fullmatch("".join(tail)) or "---" in "\n".join(tail):
+        return None
+    lines = _numbered(head, first)
+    if len(lines) < _HEAD_LINES // 2 or not _BARE.fullmatch("".join(line for _, line in lines[_HEAD_LINES // 4 :])):
+        return None
+    cells, _ = read_table(source, lines)
+    numbers = first + _HEAD_LINES + np.flatnonzero(np.fromiter(map(bool, tail), bool))
+    return replace(cells, texts=[*cells.texts, *filter(None, tail)], lines=np.concatenate([cells.lines, numbers]))
 
 
 def _read_stamped(source: Source, lines: list[Line], stamp: re.Match[str]) -> Array:
@@ -109,7 +129,8 @@ def _read_nested(source: Source, lines: list[Line]) -> Array:
     lines[-1] = lines[-1][0], last
     texts: list[str] = []
     numbers: list[int] = []
-    open_lists, sizes = [0], {}
+    open_lists = [0]
+    sizes: dict[int, int] = {}
     for number, line in lines:
         for token in re.findall(r"[\[\]{}();]|[^\s,\[\]{}();]+", line):
             if token in "[{(":
