@@ -20,13 +20,19 @@ _BY_NUMPY: dict[np.dtype[Any], DType] = {}
 class DType:
     """An element type. There is one object a type; NumPy accepts it wherever it takes a dtype."""
 
-    def __init__(self, name: str, kind: Kind, scalar_type: Any, *spellings: str) -> None:
-        self.name = name
-        self.kind = kind
+    def __new__(cls, name: str, *declaration: Any) -> DType:
+        # Given only a name, as pyasc's DataType is, it finds the type that exists.
+        return super().__new__(cls) if declaration else as_dtype(name)
+
+    def __init__(self, name: str, kind: Kind = "float", scalar_type: Any = None, *spellings: str) -> None:
+        if scalar_type is None:
+            return
+        self.name: str = name
+        self.kind: Kind = kind
         self.dtype: np.dtype[Any] = np.dtype(scalar_type)
         self.itemsize: int = self.dtype.itemsize
-        self.bitwidth = 8 * self.itemsize
-        self.spellings = spellings
+        self.bitwidth: int = 8 * self.itemsize
+        self.spellings: tuple[str, ...] = spellings
         _BY_NUMPY[self.dtype] = self
         _BY_SPELLING.update(dict.fromkeys((name, *spellings), self))
 

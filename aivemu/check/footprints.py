@@ -41,15 +41,18 @@ class Runs(NamedTuple):
         return starts, starts + self.itemsize * counts
 
     @classmethod
+    def packed(cls, starts: Array, lengths: Array | None, span: int, itemsize: int) -> Runs:
+        code = "u4" if span < 1 << 31 else "i8"
+        counts = b"" if lengths is None else lengths.astype(code).tobytes()
+        return cls(itemsize, code, starts.astype(code).tobytes(), counts)
+
+    @classmethod
     def of(cls, index: Array, least: int, greatest: int, itemsize: int) -> Runs:
-        code = "u4" if greatest - least < 1 << 31 else "i8"
-        breaks = np.flatnonzero(index[1:] - index[:-1] != 1)
-        if 2 * breaks.size >= index.size:
-            return cls(itemsize, code, (index - least).astype(code).tobytes(), b"")
-        edges = np.empty(breaks.size + 2, np.int64)
-        edges[0], edges[1:-1], edges[-1] = 0, breaks + 1, index.size
-        starts, lengths = index[edges[:-1]] - least, edges[1:] - edges[:-1]
-        return cls(itemsize, code, starts.astype(code).tobytes(), lengths.astype(code).tobytes())
+        broken = index[1:] - index[:-1] != 1
+        if 2 * np.count_nonzero(broken) >= index.size:
+            return cls.packed(index - least, None, greatest - least, itemsize)
+        edges = np.concatenate(((0,), np.flatnonzero(broken) + 1, (index.size,)))
+        return cls.packed(index[edges[:-1]] - least, edges[1:] - edges[:-1], greatest - least, itemsize)
 
 
 class Lanes:

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from aivemu.base.findings import Line
+from aivemu.check import footprints
 from aivemu.check.clocks import Clock
 from aivemu.check.footprints import Gaps
+from aivemu.check.kinds import WRITE
 
 ISSUE = 4
 """A fifth clock entry, for scalar reads: they are over when the next instruction is issued."""
@@ -74,6 +78,16 @@ class GmLog:
                 return
             self._rows[run[0], run[1], kind, pipe, site, run[2], 0, None] = run[3]
         self._growing[stream] = [lo, hi, self.acquires, tick]
+
+    def wrote_all(self, lo: int, hi: int) -> bool:
+        """Whether this block's plain writes of this phase cover all these bytes."""
+        runs = [(*run[:2], None) for (kind, _, _), run in self._growing.items() if kind == WRITE]
+        runs += [(key[0], key[1], key[7]) for key in self._rows if key[2] == WRITE and key[0] < hi and lo < key[1]]
+        if not runs:
+            return False
+        parts = [footprints.intervals(*run) for run in runs]
+        starts, ends = footprints.union(*map(np.concatenate, zip(*parts, strict=True)))
+        return bool(((starts <= lo) & (ends >= hi)).any())
 
     def release(self, version: int, clock: Clock, words: tuple[int, int] = (0, 0), adds: bool = False) -> None:
         """A release through the hub, or a publication to `words`, which `adds` to earlier ones if it is atomic."""

@@ -94,9 +94,6 @@ class History:
                 cell[slot + 4] = previous
             cell[slot] = access
 
-    def wrote_all(self, lo: int, hi: int) -> bool:
-        return all(-1 in self._spans.cells[position] for position in self._spans.covering(lo, hi))
-
     def unfinished_writes(self, pipe: int, lo: int, hi: int) -> list[tuple[Access, int]]:
         """The writes to a few bytes that `pipe` has not waited for, each with a bit mask of the bytes."""
         probe = (0, pipe, 0, -1, ("", 0), 0)

@@ -98,7 +98,9 @@ class StaleLines:
         return self._finding(tenure, site, "write", other, mask, message, why, scalar_cache.FLUSH_AFTER_WRITE)
 
     def _written_back(self, tenure: _Tenure, site: GmSite, other: Site, mask: int) -> Finding:
-        message = f"core {tenure.block} writes back a whole cache line, which may undo core {other.core}'s write to {{}}"
+        message = (
+            f"core {tenure.block} writes back a whole cache line, which may undo core {other.core}'s write to {{}}"
+        )
         why = f"The {CACHE_LINE_BYTES}-byte line is held from {short_line(tenure.filled_at)} until it is flushed."
         return self._finding(tenure, site, "write", other, mask, message, why, scalar_cache.OWN_THE_LINE)
 

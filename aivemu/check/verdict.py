@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from aivemu.base.findings import KINDS, Finding, Line
+from aivemu.check.waits import AREA_NOT_ZERO
 
 _RACES = ("gm-race", "pipe-race")
 _PAIRED = (*_RACES, "stale-cache")
@@ -31,7 +32,7 @@ def _same_bug(first: Finding, second: Finding) -> bool:
 
 
 def _origins(finding: Finding) -> set[Line]:
-    return {site.where for site in finding.sites if site.action == NEVER_WRITTEN}
+    return {site.where for site in finding.sites if site.action in (NEVER_WRITTEN, AREA_NOT_ZERO)}
 
 
 def _follows_from(effect: Finding, cause: Finding) -> bool:

@@ -11,6 +11,7 @@ from aivemu.base.findings import Finding, Line, Site, short_line
 
 BARRIER, WORDS, POST, TAKE, FLAG = "barrier", "words", "post", "take", "flag"
 MOST_OUTSTANDING_FLAGS = 15
+AREA_NOT_ZERO = "needs zeros"
 
 Release = tuple[int, float]
 """A release's version, and its virtual time."""
@@ -148,7 +149,9 @@ class Waits:
                 sites.insert(1, Site(exited[0], "S", *last, "returns"))
         elif only_barriers and (len(barriers) > 1 or strangers or size > self.blocks):
             message = f"{waiters} wait at barriers whose sizes or GM areas do not agree with the {self.blocks} blocks"
-            cure = "give all cores the same form of sync_all and the same area, and let only the first used_cores call it."
+            cure = (
+                "give all cores the same form of sync_all and the same area, and let only the first used_cores call it."
+            )
         elif unstarted:
             kind, message = "deadlock", f"no core can go on: {len(unstarted)} of {self.blocks} blocks have no core yet"
             why.append(f"A block keeps its core until it returns, and the device has {cores}.")

@@ -32,6 +32,9 @@ class Allocation:
         self.memory = memory
         self.nbytes = nbytes
         self.address = memory.allocate(nbytes)
+        self.is_workspace = False
+        self.spent = False
+        """True for a workspace whose regions have lived through a launch, and so hold nothing for the next."""
         self.release = weakref.finalize(self, memory.free, self.address, nbytes)
 
 
@@ -92,6 +95,7 @@ class Buffer:
         """Copy an array's bytes in, `offset` bytes from the start."""
         source = as_numpy(array)
         target = self.view(offset, source.shape, source.dtype)
+        self.renew()
         target.host_view()[...] = source
         target.mark_defined()
 
@@ -122,6 +126,12 @@ class Buffer:
         if not bank.has_shadow(whole.address):
             bank.open_shadow(whole.address, whole.nbytes, 0)
         bank.marks[self._span()] = NEVER_WRITTEN
+
+    def renew(self) -> None:
+        whole = self.allocation
+        if whole.spent:
+            whole.spent = False
+            Buffer(whole, whole.address, (whole.nbytes,), dtypes.uint8).poison()
 
     def mark_defined(self) -> None:
         if self.nbytes == self.allocation.nbytes:

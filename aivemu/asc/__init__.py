@@ -1,0 +1,20 @@
+"""The kernel language: pyasc's names, and a few extensions. A kernel needs only `import aivemu.asc as asc`."""
+
+# ruff: noqa: F403
+from aivemu.asc.copies import *
+from aivemu.asc.enums import *
+from aivemu.asc.extensions import *
+from aivemu.asc.flags import *
+from aivemu.asc.kernels import *
+from aivemu.asc.params import *
+from aivemu.asc.queues import *
+from aivemu.asc.scalars import *
+from aivemu.asc.structs import *
+from aivemu.asc.sync import *
+from aivemu.asc.tensors import *
+from aivemu.asc.types import *
+from aivemu.asc.vector import *
+from aivemu.asc.words import *
+
+# Each module above declares its own public names. Its file name is not one of them.
+__all__ = [name for name, value in dict(globals()).items() if name[0] != "_" and not hasattr(value, "__spec__")]

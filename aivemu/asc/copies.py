@@ -1,0 +1,208 @@
+"""Transfers: GM to UB on MTE2, UB to GM on MTE3, and within the UB on V."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from aivemu.asc.tensors import GlobalTensor, LocalTensor
+from aivemu.base.arith import align_up
+from aivemu.base.dtypes import DType, uint8
+from aivemu.base.errors import UnsupportedError, UsageError
+from aivemu.base.pipes import MTE2, MTE3, S, V
+from aivemu.base.soc import BLOCK_BYTES
+from aivemu.core.instruction import Instruction, issue
+from aivemu.core.lanes import Rows
+from aivemu.core.operands import Home, name_of
+from aivemu.gm.bank import NEVER_WRITTEN, POISON
+
+__all__ = [
+    "DataCopyExtParams", "DataCopyPadExtParams", "DataCopyPadParams", "DataCopyParams", "data_copy", "data_copy_pad",
+    "load", "set_pad_value", "store",
+]  # fmt: skip
+
+Tensor = LocalTensor | GlobalTensor
+_MOST_ROWS = 4095
+_UINT16, _UINT32 = 0xFFFF, 0xFFFF_FFFF
+_LONGEST_ROW = (1 << 21) - 1
+
+
+@dataclass
+class DataCopyParams:
+    """Rows, and the gaps between them, in 32-byte blocks. For `data_copy_pad`, as `DataCopyExtParams`."""
+
+    block_count: int = 1
+    block_len: int = 0
+    src_stride: int = 0
+    dst_stride: int = 0
+
+
+@dataclass
+class DataCopyExtParams(DataCopyParams):
+    """Rows of `block_len` bytes. A stride is the gap between rows: bytes in GM, 32-byte blocks in the UB."""
+
+    rsv: int = 0
+
+
+@dataclass
+class DataCopyPadParams:
+    is_pad: bool = False
+    left_padding: int = 0
+    right_padding: int = 0
+    padding_value: float = 0
+
+
+class DataCopyPadExtParams(DataCopyPadParams):
+    def __init__(
+        self,
+        dtype: DType,
+        is_pad: bool = False,
+        left_padding: int = 0,
+        right_padding: int = 0,
+        padding_value: float = 0,
+    ) -> None:
+        super().__init__(is_pad, left_padding, right_padding, padding_value)
+        self.dtype = dtype
+
+
+def transfer(name: str, dst: Tensor, src: Tensor) -> Instruction:
+    """Issue a copy on the pipe that its direction takes."""
+    to_ub, from_ub = isinstance(dst, LocalTensor), isinstance(src, LocalTensor)
+    if not (to_ub or isinstance(dst, GlobalTensor)) or not (from_ub or isinstance(src, GlobalTensor)):
+        raise UsageError(f"{name} copies between tensors: wrap an address with GlobalTensor().set_global_buffer")
+    if not (to_ub or from_ub):
+        raise UsageError(f"{name} cannot copy from GM to GM: go through a LocalTensor")
+    op = issue(name, V if to_ub and from_ub else MTE2 if to_ub else MTE3)
+    if dst.dtype.itemsize != src.dtype.itemsize:
+        op.report("bad-operand", f"{name} copies {src.dtype} to {dst.dtype}", "a copy does not convert: use asc.cast.")
+    return op
+
+
+def _rows(count: int, length: int, stride: int) -> int | Rows:
+    return length if count == 1 else Rows(count, length, stride)
+
+
+def _move(op: Instruction, dst: Tensor, dst_lanes: int | Rows, src: Tensor, src_lanes: int | Rows) -> None:
+    op.write(dst, dst_lanes, op.read(src, src_lanes, dtype=uint8), dtype=uint8)
+
+
+def data_copy(dst: Tensor, src: Tensor, *args: Any, **named: Any) -> None:
+    """`data_copy(dst, src, count)`, which moves whole 32-byte blocks only, or `data_copy(dst, src, DataCopyParams)`."""
+    if not args and not named:
+        raise UsageError("data_copy needs a count, or a DataCopyParams")
+    first = args[0] if args else next((named[key] for key in named if key != "enhanced_params"), None)
+    if isinstance(first, DataCopyParams):
+        op = transfer("data_copy", dst, src)
+        count = op.integer(first.block_count, "block_count", _MOST_ROWS)
+        length, src_gap, dst_gap = (
+            BLOCK_BYTES * op.integer(getattr(first, name), name, _UINT16)
+            for name in ("block_len", "src_stride", "dst_stride")
+        )
+        _move(op, dst, _rows(count, length, length + dst_gap), src, _rows(count, length, length + src_gap))
+    elif hasattr(first, "__index__") or isinstance(first, float):
+        _copy_count(transfer("data_copy", dst, src), dst, src, first)
+    else:
+        raise UnsupportedError(f"data_copy does not take {type(first).__name__}")
+
+
+def _copy_count(op: Instruction, dst: Tensor, src: Tensor, count: Any) -> None:
+    nbytes = op.integer(count, "count") * src.dtype.itemsize
+    moved = nbytes - nbytes % BLOCK_BYTES
+    _move(op, dst, moved, src, moved)
+    if moved != nbytes and op.block.checked:
+        op.report(
+            "misaligned",
+            f"data_copy of {count} {src.dtype} to {name_of(dst)} is {nbytes} bytes: it moves {moved}, and silently "
+            f"drops the last {(nbytes - moved) // src.dtype.itemsize} elements",
+            f"use asc.data_copy_pad, or a count that is a multiple of {BLOCK_BYTES // src.dtype.itemsize}.",
+            subject=f"{nbytes} bytes",
+        )
+        # The tail that never arrives is this finding, and not one more where it is used.
+        home = dst.home
+        start, end = (min(max(dst.address + size, home.lo), home.hi) - home.bank.base for size in (moved, nbytes))
+        home.bank.marks[start:end] = 0
+
+
+def data_copy_pad(
+    dst: Tensor, src: Tensor, data_copy_params: DataCopyParams, pad_params: Any = None, nd2nz_params: Any = None
+) -> None:
+    """Rows of any length. In the UB each row is padded up to 32 bytes; towards GM the copy is byte-exact."""
+    op, params = transfer("data_copy_pad", dst, src), data_copy_params
+    if op.pipe == V:
+        raise UnsupportedError("data_copy_pad between LocalTensors feeds the cube unit, which is not emulated")
+    if not isinstance(params, DataCopyParams):
+        raise UsageError("data_copy_pad takes asc.DataCopyExtParams(block_count, block_len, src_stride, dst_stride, 0)")
+    wide = isinstance(params, DataCopyExtParams)
+    count = op.integer(params.block_count, "block_count", _MOST_ROWS)
+    length = op.integer(params.block_len, "block_len", _LONGEST_ROW if wide else _UINT16)
+    src_gap = op.integer(params.src_stride, "src_stride", _UINT32 if wide else _UINT16)
+    dst_gap = op.integer(params.dst_stride, "dst_stride", _UINT32 if wide else _UINT16)
+    if op.pipe == MTE3:
+        _move(
+            op,
+            dst,
+            _rows(count, length, length + dst_gap),
+            src,
+            _rows(count, length, align_up(length) + BLOCK_BYTES * src_gap),
+        )
+    elif count and length:
+        _load_rows(op, dst, src, Rows(count, length, length + src_gap), BLOCK_BYTES * dst_gap, pad_params)
+
+
+def _load_rows(op: Instruction, dst: Tensor, src: Tensor, rows: Rows, gap: int, pad: DataCopyPadParams | None) -> None:
+    count, length, _ = rows
+    left = right = 0
+    if pad is not None:
+        left, right = (
+            op.integer(side, "padding") * dst.dtype.itemsize for side in (pad.left_padding, pad.right_padding)
+        )
+        if max(left, right) > BLOCK_BYTES:
+            message = f"data_copy_pad pads by {max(left, right)} bytes, but can pad by at most {BLOCK_BYTES} a side"
+            op.report("bad-operand", message, "fill the buffer with asc.duplicate first.")
+    width = align_up(left + length + right)
+    values = op.read(src, _rows(*rows), dtype=uint8)
+    if width == length:
+        op.write(dst, _rows(count, width, width + gap), values, dtype=uint8)
+        return
+    # The vendor promises the padding value only if some padding is asked for. Otherwise the fill is undefined.
+    value = None
+    if pad is not None and (left or right):
+        value = pad.padding_value if pad.is_pad else op.block.registers.get("pad value")
+    padded = np.full((count, width), POISON, np.uint8)
+    marks = np.full((count, width), NEVER_WRITTEN, np.uint8)
+    if value is not None:
+        padded.view(dst.dtype.dtype)[...] = op.scalar(value, dst.dtype)
+        marks[...] = op.scalar_mark
+    padded[:, left : left + length] = values
+    marks[:, left : left + length] = (op.marks or {}).get(0, 0)
+    op.scalar_mark, op.marks = 0, {0: marks} if op.block.checked else None
+    home = dst.home
+    if home.hi % BLOCK_BYTES and dst.address + (count - 1) * (width + gap) + left + length <= home.hi:
+        # A tensor placed by hand owns the rest of its last block.
+        dst = dst.at(Home(home.bank, home.lo, align_up(home.hi)), dst.address, dst.dtype)
+    op.write(dst, _rows(count, width, width + gap), padded, flow=lambda _: marks, dtype=uint8)
+
+
+def set_pad_value(padding_value: float, pos: Any = None) -> None:
+    """The value that `data_copy_pad` pads with when `is_pad` is false."""
+    issue("set_pad_value", S).block.registers["pad value"] = padding_value
+
+
+def load(dst: LocalTensor, src: GlobalTensor, count: int) -> None:
+    """Extension: `data_copy_pad` of one row of `count` elements, from GM."""
+    op = transfer("data_copy_pad", dst, src)
+    if op.pipe != MTE2:
+        raise UsageError("load(dst, src, count) copies from a GlobalTensor to a LocalTensor")
+    if nbytes := op.integer(count, "count") * src.dtype.itemsize:
+        _load_rows(op, dst, src, Rows(1, nbytes, nbytes), 0, None)
+
+
+def store(dst: GlobalTensor, src: LocalTensor, count: int) -> None:
+    """Extension: `data_copy_pad` of one row of `count` elements, to GM."""
+    op = transfer("data_copy_pad", dst, src)
+    if op.pipe != MTE3:
+        raise UsageError("store(dst, src, count) copies from a LocalTensor to a GlobalTensor")
+    nbytes = op.integer(count, "count") * src.dtype.itemsize
+    _move(op, dst, nbytes, src, nbytes)

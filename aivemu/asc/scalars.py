@@ -1,0 +1,57 @@
+"""Scalars in a kernel: who this block is, and run-time numbers."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from aivemu.base import dtypes
+from aivemu.base.soc import Soc
+from aivemu.core.operand_rules import offset
+from aivemu.core.running import current_block
+from aivemu.core.scalars import Counter, number
+
+__all__ = ["get_block_idx", "get_block_num", "get_soc", "number", "progress"]
+
+
+def get_block_idx() -> Any:
+    return number(current_block().index, dtypes.int32)
+
+
+def get_block_num() -> Any:
+    return number(current_block().spec.blocks, dtypes.int32)
+
+
+def get_soc() -> Soc:
+    """Extension: the profile of the SoC that the kernel runs on."""
+    return current_block().soc
+
+
+def progress(done: int, total: int) -> None:
+    """Extension: tell the host's progress bar how far this core has come."""
+    core = current_block().core
+    core.control.progress[core.index] = min(int(done) / max(int(total), 1), 1.0)
+
+
+class KernelRange(Sequence[int]):
+    """`range` inside a user's kernel: its bounds are counts, and its values divide as C does."""
+
+    def __init__(self, *bounds: Any) -> None:
+        self._range = builtins.range(*(offset(bound, "a loop bound") for bound in bounds))
+        self.start, self.stop, self.step = self._range.start, self._range.stop, self._range.step
+
+    def __iter__(self) -> Iterator[int]:
+        return map(Counter, self._range)
+
+    def __len__(self) -> int:
+        return len(self._range)
+
+    def __contains__(self, value: object) -> bool:
+        return value in self._range
+
+    def __getitem__(self, position: Any) -> Any:
+        return self._range[position] if isinstance(position, slice) else Counter(self._range[position])
+
+    def __repr__(self) -> str:
+        return repr(self._range)

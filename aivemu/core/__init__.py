@@ -1,0 +1,1 @@
+"""One vector core: its process, UB and pipes, and the path that every instruction takes."""

@@ -1,0 +1,116 @@
+"""Which elements of a tensor an instruction touches, when it is not simply the first n."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aivemu.base.dtypes import Array
+from aivemu.check import footprints
+from aivemu.check.footprints import Gaps
+
+_SMALL_INDEX = 1024
+
+
+class Rows(NamedTuple):
+    """`count` rows of `length` elements, whose starts are `stride` elements apart."""
+
+    count: int  # type: ignore[assignment]
+    length: int
+    stride: int
+
+
+class Runs(NamedTuple):
+    """Runs of consecutive elements, one after another. Both arrays are int64."""
+
+    starts: Array
+    lengths: Array
+
+
+class Place:
+    """The bytes from `lo` to `hi`, but for `gaps`, and how to see them as an array of lanes."""
+
+    __slots__ = ("gaps", "hi", "index", "lo", "shape", "start", "strides")
+
+    def __init__(self, lanes: Any, address: int, size: int, packed: bool) -> None:
+        self.start = self.lo = self.hi = address
+        self.gaps: Gaps = None
+        self.index: Array | None = None
+        self.strides: tuple[int, ...] | None = None
+        self.shape: tuple[int, ...]
+        if isinstance(lanes, Rows):
+            self._rows(*map(int, lanes), size)
+        elif isinstance(lanes, Runs):
+            self._runs(lanes, size)
+        elif isinstance(lanes, np.ndarray):
+            self._offsets(lanes, size, packed)
+        else:
+            self.shape = (int(lanes),)
+            self.hi = address + self.shape[0] * size
+
+    def _rows(self, count: int, length: int, stride: int, size: int) -> None:
+        self.shape, self.strides = (count, length), (stride * size, size)
+        if count and length:
+            self.hi += ((count - 1) * stride + length) * size
+            if count > 1 and stride > length:
+                self.gaps = footprints.Strided(count, length * size, stride * size)
+
+    def _runs(self, lanes: Runs, size: int) -> None:
+        used = lanes.lengths > 0
+        starts, lengths = lanes.starts[used], lanes.lengths[used]
+        ends = lengths.cumsum()
+        self.index = (starts + lengths - ends).repeat(lengths)
+        self.index += np.arange(self.index.size)
+        self.shape = (0,)
+        if starts.size:
+            least, greatest = int(starts.min()), int((starts + lengths).max()) - 1
+            self._span(least, greatest, size)
+            self.gaps = footprints.Runs.packed(starts - least, lengths, greatest - least, size)
+
+    def _offsets(self, offsets: Array, size: int, packed: bool) -> None:
+        self.index = offsets.astype(np.int64, copy=False)
+        self.shape = (0,)
+        if not offsets.size:
+            return
+        flat = self.index.reshape(-1)
+        least, greatest = int(flat.min()), int(flat.max())
+        if packed or flat.size <= _SMALL_INDEX:
+            self.gaps = footprints.Runs.of(flat, least, greatest, size)
+        else:
+            self.gaps = footprints.Lanes(flat.copy(), least, size)
+        self._span(least, greatest, size)
+
+    def _span(self, least: int, greatest: int, size: int) -> None:
+        self.lo, self.hi = self.start + least * size, self.start + (greatest + 1) * size
+        if least < 0 and self.index is not None:
+            self.start, self.index, greatest = self.lo, self.index - least, greatest - least
+        self.shape = (greatest + 1,)
+
+    def view(self, memory: Array, base: int, dtype: np.dtype[Any]) -> Array:
+        """The lanes themselves, or if there is an `index`, the array that it points into."""
+        if self.lo == self.hi:
+            return np.empty(self.shape, dtype)
+        return np.ndarray(self.shape, dtype, memory, self.start - base, self.strides)
+
+    def get(self, memory: Array, base: int, dtype: np.dtype[Any]) -> Array:
+        view = self.view(memory, base, dtype)
+        return view if self.index is None else view.take(self.index)
+
+    def put(self, memory: Array, base: int, dtype: np.dtype[Any], values: Any) -> None:
+        view = self.view(memory, base, dtype)
+        if self.index is None:
+            view[...] = fitted(values, self.shape)
+        else:
+            view[self.index] = fitted(values, self.index.shape)
+
+    @property
+    def lane_shape(self) -> tuple[int, ...]:
+        return self.shape if self.index is None else self.index.shape
+
+
+def fitted(values: Any, shape: tuple[int, ...]) -> Any:
+    """`values` in the shape of the lanes, if it has one value for each."""
+    if isinstance(values, np.ndarray) and values.shape != shape and values.size == np.prod(shape):
+        return values.reshape(shape)
+    return values

@@ -1,0 +1,1 @@
+"""The device: its pool of core processes, the hub that serves them, launches and their reports."""

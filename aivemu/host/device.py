@@ -1,0 +1,327 @@
+"""`aivemu.Device`."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from aivemu.base import current, dtypes
+from aivemu.base.arrays import as_numpy
+from aivemu.base.errors import FindingWarning, KernelError, UsageError
+from aivemu.base.faults import Fault
+from aivemu.base.findings import Finding
+from aivemu.base.regions import Region
+from aivemu.base.soc import Target, whole_number
+from aivemu.core import running
+from aivemu.core.spec import CHECKS, SCHEDULES, Kernel
+from aivemu.gm.buffer import Buffer
+from aivemu.gm.memory import Memory
+from aivemu.host.launch import Call, Launch, with_sources
+from aivemu.host.pool import Pool, make_room
+from aivemu.host.report import RunReport
+
+DEFAULT_TIME_LIMIT = 600.0
+MAX_BLOCKS = 65535
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+class _Machine:
+    """What must be given back, kept apart from the device so that a finalizer can hold it."""
+
+    def __init__(self, cores: int) -> None:
+        make_room(cores)
+        self.owner = os.getpid()
+        self.memory = Memory()
+        self.pool: Pool | None = None
+
+    def cores(self, count: int) -> Pool:
+        if self.pool is not None and (self.pool.cores < count or self.pool.deaths()):
+            self.stop_cores()
+        if self.pool is None:
+            self.pool = Pool(count, self.memory.descriptors)
+        return self.pool
+
+    def stop_cores(self) -> None:
+        pool, self.pool = self.pool, None
+        if pool is not None:
+            pool.close()
+
+    def close(self) -> None:
+        # A child that the host has forked shares all this, and must leave it alone.
+        if os.getpid() == self.owner:
+            self.stop_cores()
+            self.memory.close()
+
+
+class _ThreadState(threading.local):
+    last_run: RunReport | None = None
+    call: Call | None = None
+    faults: tuple[Fault, ...] = ()
+    progress: Callable[[str, float], None] | None = None
+    forced: Mapping[str, Any] = {}
+
+
+class Device:
+    """An emulated NPU: warm core processes and their global memory.
+
+    `check` is "error", "warn" or "off"; `schedule` is "free", "chaos" or "serial", drawn from `seed`, which is fresh
+    for each call if None. `timeout` limits each launch, in seconds: 600 if None, and `math.inf` lifts it. `trace`
+    keeps every instruction's virtual times in `last_run`.
+    """
+
+    def __init__(
+        self,
+        cores: int | None = None,
+        soc: Any = "950",
+        ub_size: int | None = None,
+        check: str = "error",
+        schedule: str = "free",
+        seed: int | None = None,
+        timeout: float | None = None,
+        trace: bool = False,
+    ) -> None:
+        if running.block is not None:
+            raise UsageError("a kernel cannot open a device: call other jit functions directly, without [n]")
+        self._lock = threading.RLock()
+        self._state = _ThreadState()
+        self._options: dict[str, Any] = {}
+        self._adopt(
+            {"cores": cores, "soc": soc, "ub_size": ub_size, "check": check, "schedule": schedule}
+            | {"seed": seed, "timeout": timeout, "trace": trace}
+        )
+        self._machine = _Machine(self.cores)
+        self._close = weakref.finalize(self, self._machine.close)
+        try:
+            self.configure()
+        except BaseException:
+            self.close()
+            raise
+
+    def _adopt(self, options: dict[str, Any]) -> None:
+        target = Target.of(options["soc"], options["cores"], options["ub_size"])
+        for name, choices in (("check", CHECKS), ("schedule", SCHEDULES)):
+            if options[name] not in choices:
+                raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {options[name]!r}")
+        seed, timeout = options["seed"], options["timeout"]
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise UsageError(f"the time limit (timeout) must be a positive number of seconds, not {timeout!r}")
+        self.seed = None if seed is None else whole_number("seed", seed, 0, (1 << 63) - 1)
+        self.target, self.timeout, self._options = target, timeout, options
+        self.check: str = options["check"]
+        self.schedule: str = options["schedule"]
+        self.trace = bool(options["trace"])
+
+    def configure(self, **options: Any) -> Device:
+        """Change some of the constructor's arguments. The cores stay warm, unless more are needed."""
+        if unknown := sorted(set(options) - set(self._options)):
+            raise UsageError(f"a device has no option {unknown[0]!r}: it has {', '.join(self._options)}")
+        with self._lock:
+            self._require_open()
+            self._adopt(self._options | options)
+            self._machine.memory.tracks_definedness = self.check != "off"
+            self._machine.cores(self.cores)
+        return self
+
+    @contextmanager
+    def configured(self, **options: Any) -> Iterator[Device]:
+        """`configure` for the length of a block, during which other threads wait for the device."""
+        with self._lock:
+            before = self._options
+            self.configure(**options)
+            try:
+                yield self
+            finally:
+                self._adopt(before)
+                self._machine.memory.tracks_definedness = self.check != "off"
+
+    @property
+    def cores(self) -> int:
+        return self.target.cores
+
+    @property
+    def soc(self) -> str:
+        return self.target.soc.name
+
+    @property
+    def ub_size(self) -> int:
+        return self.target.ub_size
+
+    @property
+    def closed(self) -> bool:
+        return not self._close.alive or os.getpid() != self._machine.owner
+
+    @property
+    def last_run(self) -> RunReport | None:
+        """This thread's last call, even if it raised."""
+        return self._state.last_run
+
+    def __repr__(self) -> str:
+        return f"Device(cores={self.cores}, soc={self.soc!r}, check={self.check!r}{', closed' * self.closed})"
+
+    def __reduce__(self) -> Any:
+        raise UsageError("a device cannot be pickled or captured by a kernel: open one in each process that needs it")
+
+    def __enter__(self) -> Device:
+        self._require_open()
+        current.select(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        current.deselect(self)
+        self.close()
+
+    def close(self) -> None:
+        """End the cores and give back all memory."""
+        if not self.closed:
+            with self._lock:
+                self._close()
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise UsageError("this device is closed, or belongs to the process that forked this one: open a new one")
+
+    @contextmanager
+    def use(self) -> Iterator[Device]:
+        """Make this the device of the calls in a block, in this thread, and leave it open."""
+        self._require_open()
+        with current.selected(self):
+            yield self
+
+    @contextmanager
+    def _with_state(self, name: str, value: Any) -> Iterator[Device]:
+        before = getattr(self._state, name)
+        setattr(self._state, name, value)
+        try:
+            yield self
+        finally:
+            setattr(self._state, name, before)
+
+    @property
+    def forced(self) -> Mapping[str, Any]:
+        return self._state.forced
+
+    def force(
+        self, route: str | None = None, int64_counters: bool = False, **options: Any
+    ) -> AbstractContextManager[Device]:
+        """Make this thread's operator calls take a route, or an option, that their sizes would not choose."""
+        given = {"route": route, "int64_counters": int64_counters or None, **options}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        return self._with_state("forced", {**self.forced, **chosen})
+
+    def inject(self, *faults: Fault) -> AbstractContextManager[Device]:
+        """Inject faults into this thread's launches."""
+        if not all(isinstance(fault, Fault) for fault in faults):
+            raise UsageError("inject takes aivemu.Fault objects, such as Fault('barrier', 'kernel.py', 12)")
+        return self._with_state("faults", self._state.faults + faults)
+
+    def progress(self, callback: Callable[[str, float], None] | None) -> AbstractContextManager[Device]:
+        """Call `callback(kernel_name, fraction)` now and then during this thread's launches."""
+        return self._with_state("progress", callback)
+
+    def allocate(self, nbytes: int) -> Buffer:
+        """Bytes of GM whose pages are not touched, and which count as defined until they are poisoned."""
+        self._require_open()
+        return Buffer.allocate(self._machine.memory, nbytes, dtypes.uint8)
+
+    def empty(self, shape: Any, dtype: Any = "float32") -> Buffer:
+        """Poisoned GM that lasts across launches."""
+        self._require_open()
+        buffer = Buffer.allocate(self._machine.memory, shape, dtype)
+        buffer.poison()
+        return buffer
+
+    def array(self, values: Any) -> Buffer:
+        """A copy of an array in GM."""
+        self._require_open()
+        source = as_numpy(values)
+        buffer = Buffer.allocate(self._machine.memory, source.shape, source.dtype)
+        buffer.host_view()[...] = source
+        return buffer
+
+    def workspace(
+        self, nbytes: int, regions: Mapping[str, Any] | Iterable[Region] | None = None, dtype: Any = "uint8"
+    ) -> Buffer:
+        """Poisoned GM with named regions, `{name: (offset, bytes, phases)}`, which each launch finds undefined."""
+        buffer = self.empty(nbytes, dtypes.uint8)
+        buffer.allocation.is_workspace = True
+        return buffer.view(0, buffer.nbytes // dtypes.as_dtype(dtype).itemsize, dtype).with_regions(regions)
+
+    @contextmanager
+    def recording(self, plan: Any = None) -> Iterator[RunReport]:
+        """Hold the device, and make all launches in the block one call, with one `last_run`."""
+        with self._call() as call:
+            if plan is not None:
+                call.report.plan = plan
+            yield call.report
+
+    @contextmanager
+    def _call(self) -> Iterator[Call]:
+        state = self._state
+        self._require_open()
+        with self._lock:
+            if state.call is not None:
+                state.call.faults, state.call.progress = state.faults, state.progress
+                yield state.call
+                return
+            self._require_open()
+            seed = secrets.randbits(31) if self.seed is None else self.seed
+            state.last_run = RunReport(self.target, self.check, self.schedule, seed)
+            limit = DEFAULT_TIME_LIMIT if self.timeout is None else self.timeout
+            state.call = Call(state.last_run, self._machine.memory, limit, self.trace, state.faults, state.progress)
+            try:
+                yield state.call
+            finally:
+                state.call = None
+
+    def launch(self, kernel: Kernel, blocks: int, /, *args: Any, **kwargs: Any) -> None:
+        """What `kernel[blocks](*args, **kwargs)` does."""
+        with self._call() as call:
+            blocks = whole_number("the number of blocks", blocks, 1, MAX_BLOCKS)
+            try:
+                arguments, options = kernel.bind(args, kwargs)
+            except KernelError as error:
+                call.report.findings += error.findings
+                raise
+            launch = Launch(call, kernel, blocks, arguments)
+            try:
+                self.report(*launch.prove())
+                findings, failure = launch.run(self._machine.cores(self.cores), options)
+            finally:
+                if not launch.outcome.pool_usable:
+                    self._machine.stop_cores()
+                launch.close()
+            if failure is not None:
+                call.report.findings += findings
+                raise failure
+            self.report(*findings)
+
+    def require_defined(self, buffer: Buffer, name: str) -> None:
+        """Report undefined bytes in a result, unless an earlier finding of this call may explain them."""
+        with self._call() as call:
+            if (
+                self.check != "off"
+                and not call.report.findings
+                and (found := call.provenance.undefined_in(buffer, name))
+            ):
+                self.report(with_sources(found))
+
+    def report(self, *findings: Finding) -> None:
+        """Record findings in this call, and raise or warn as `check` says."""
+        if not findings or self.check == "off":
+            return
+        with self._call() as call:
+            call.report.findings += findings
+        if self.check == "error":
+            raise KernelError(findings)
+        frame, level = sys._getframe(), 1
+        while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+            frame, level = frame.f_back, level + 1
+        for finding in findings:
+            warnings.warn(f"\n{finding}", FindingWarning, stacklevel=level)

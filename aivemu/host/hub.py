@@ -1,0 +1,230 @@
+"""The hub of one launch. It knows what each core waits for, so a deadlock is exact and needs no timeout."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from aivemu.base.findings import Finding, Line
+from aivemu.check import waits
+from aivemu.check.gm_log import Epoch
+from aivemu.check.waits import Served, Wait, Waits
+from aivemu.core import link
+from aivemu.core.process import ABORT_SIGNAL, ABORTED, RETURNED
+from aivemu.core.schedule import slowness
+from aivemu.core.spec import Spec
+from aivemu.host.pool import TICK_SECONDS, Pool
+from aivemu.host.terminal import Terminal
+
+_GRACE_SECONDS = 0.5
+"""After one block fails, the others go on a little, so that both sides of a race that caused it are seen."""
+_ABORT_SECONDS = 1.0
+
+
+@dataclass
+class Outcome:
+    details: dict[int, dict[str, Any]] = field(default_factory=dict)
+    lines: dict[int, Line | None] = field(default_factory=dict)
+    """The last line at which each block was seen."""
+    endings: dict[int, int] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    stuck: Finding | None = None
+    partial_barriers: int = 0
+    timed_out: bool = False
+    dead: dict[int, int] = field(default_factory=dict)
+    pool_usable: bool = True
+
+
+class Hub:
+    def __init__(
+        self,
+        pool: Pool,
+        spec: Spec,
+        begin_phase: Callable[[int], None],
+        end_phase: Callable[[list[Epoch], Line | None, float], None],
+        tick: Callable[[], None],
+    ) -> None:
+        self._pool, self._spec = pool, spec
+        self._begin_phase, self._end_phase, self._tick = begin_phase, end_phase, tick
+        self._cores = min(spec.cores, spec.blocks)
+        self._waits = Waits(spec.blocks)
+        self._terminal = Terminal(pool, self._cores, lambda core, answer: pool.send(core, self._go(answer)))
+        self._running: set[int] = set()
+        self._ready: dict[int, bytes] = {}
+        """Under the serial schedule, the cores that could run, with the message that lets each."""
+        self._woken_early: set[int] = set()
+        self._epochs: list[Epoch] = []
+        self._failed_at = math.inf
+        self._deadline = math.inf
+        self._serial = spec.schedule == "serial"
+        if self._serial:
+            self._random = random.Random(f"{spec.seed}/order")
+            self._weights = [0.05**slow for slow in slowness(spec.seed, self._cores)]
+        self.outcome = Outcome()
+
+    def run(self, time_limit: float) -> None:
+        pool = self._pool
+        pool.control.reset()
+        self._deadline = time.monotonic() + time_limit
+        finished = False
+        try:
+            message = pool.pack((link.LAUNCH, *self._spec))
+            for core in range(self._cores):
+                self._resume(core, message)
+            finished = self._serve()
+        finally:
+            if not finished:
+                self.outcome.pool_usable = False
+                self.outcome.pool_usable = self._abort()
+        if finished and self._failed_at == math.inf:
+            self._waits.check_leftovers()
+        self.outcome.findings = self._waits.findings
+        self._end_phase(self._epochs, None, 0.0)
+
+    def _serve(self) -> bool:
+        """Serve the cores, and say whether they all came to rest by themselves."""
+        next_tick = time.monotonic() + TICK_SECONDS
+        while self._running or self._start_another():
+            if (received := self._pool.receive()) is not None and received[1][1] == self._spec.launch:
+                self._handle(*received)
+            if (now := time.monotonic()) >= next_tick:
+                if self._terminal.in_use:
+                    self._deadline += now - next_tick + TICK_SECONDS
+                next_tick = now + TICK_SECONDS
+                self.outcome.dead = {core: how for core, how in self._pool.deaths().items() if core < self._cores}
+                self.outcome.timed_out = now > self._deadline and self._failed_at == math.inf
+                if self.outcome.dead or self.outcome.timed_out or now > self._failed_at + _GRACE_SECONDS:
+                    return False
+                self._tick()
+        if self._waits.waiting and self._failed_at == math.inf:
+            finished = {block: self.outcome.lines[block] for block in self.outcome.endings}
+            self.outcome.stuck = self._waits.diagnose(finished, self._spec.cores)
+        return not self._waits.waiting
+
+    def _start_another(self) -> bool:
+        """Nothing is running: let a core go on if any can."""
+        if not self._ready:
+            # A plain store wakes nobody. One more look makes that a race, whichever core was first.
+            for wait in list(self._waits.waiting.values()):
+                if wait.kind == waits.WORDS and not wait.key:
+                    self._wake(wait.block % self._spec.cores, last_look=True)
+        if self._ready:
+            cores = sorted(self._ready)
+            (core,) = self._random.choices(cores, [self._weights[core] for core in cores])
+            self._running.add(core)
+            self._pool.send(core, self._ready.pop(core))
+        return bool(self._running)
+
+    def _go(self, answer: Any) -> bytes:
+        return self._pool.pack((link.GO, self._spec.launch, answer))
+
+    def _resume(self, core: int, message: bytes) -> None:
+        if self._serial:
+            self._ready[core] = message
+        else:
+            self._running.add(core)
+            self._pool.send(core, message)
+
+    def _handle(self, core: int, message: Any) -> None:
+        verb, _, *fields = message
+        if verb == link.WAIT:
+            self._on_wait(core, Wait(*fields[0]), *fields[1:])
+        elif verb == link.DONE:
+            self._on_done(core, *fields)
+        elif verb == link.WAKE:
+            for sleeper in fields[0]:
+                self._wake(sleeper)
+        elif verb == link.YIELD:
+            self._running.discard(core)
+            self._resume(core, self._go(None))
+            self._terminal.leave(core)
+        elif verb == link.SET_FLAG:
+            self._release(self._waits.set_flag(*fields))
+        elif verb == link.PRINT:
+            self._terminal.show(core, *fields)
+        elif verb == link.INPUT:
+            asked = time.monotonic()
+            self._terminal.request(core, fields[0])
+            self._deadline += time.monotonic() - asked
+
+    def _on_wait(self, core: int, wait: Wait, phase: int | None = None, epoch: Any = None) -> None:
+        self._running.discard(core)
+        self._terminal.leave(core)
+        self.outcome.lines[wait.block] = wait.line
+        if epoch is not None:
+            self._epochs.append(Epoch(*epoch))
+        served = self._waits.wait(wait)
+        if wait.kind == waits.WORDS and core in self._woken_early:
+            self._woken_early.discard(core)
+            self._wake(core)
+        if phase is None or not served:
+            self.outcome.partial_barriers += bool(served) and wait.kind == waits.BARRIER
+            self._release(served)
+            return
+        epochs, self._epochs = self._epochs, []
+        self._begin_phase(phase)
+        self._release(served)
+        # The cores are on their way before the phase behind them is judged.
+        self._end_phase(epochs, served[0][0].line, max(release[1] for release in served[0][1]))
+
+    def _release(self, served: Served) -> None:
+        message, shared = b"", None
+        for wait, releases in served:
+            if releases is not shared:
+                versions = [version for version, _ in releases if version]
+                message, shared = self._go((versions, max((when for _, when in releases), default=0.0))), releases
+            self._resume(wait.block % self._spec.cores, message)
+
+    def _wake(self, core: int, last_look: bool = False) -> None:
+        for block, wait in self._waits.waiting.items():
+            if wait.kind == waits.WORDS and block % self._spec.cores == core:
+                del self._waits.waiting[block]
+                self._resume(core, self._go(last_look))
+                return
+        # The core has said on the control page that it sleeps, and its message is still on the way.
+        self._woken_early.add(core)
+
+    def _on_done(self, core: int, block: int, ending: int, line: Line | None, details: dict[str, Any]) -> None:
+        outcome = self.outcome
+        outcome.endings[block], outcome.lines[block] = ending, line
+        if details:
+            outcome.details[block] = details
+            if (epoch := details.pop("epoch")) is not None:
+                self._epochs.append(Epoch(*epoch))
+        if ending != RETURNED:
+            self._failed_at = min(self._failed_at, time.monotonic())
+            self._terminal.shut()
+        if ending != RETURNED or block + self._spec.cores >= self._spec.blocks:
+            self._running.discard(core)
+        if ending != ABORTED:
+            self._terminal.leave(core)
+
+    def _abort(self) -> bool:
+        """Bring every core back to rest, and say whether that worked."""
+        pool, launch = self._pool, self._spec.launch
+        if pool.sending or pool.deaths():
+            return False
+        self._terminal.resume()
+        pool.control.abort(launch)
+        busy = set(range(self._cores))
+        deadline = time.monotonic() + _ABORT_SECONDS
+        while busy and time.monotonic() < deadline and not pool.deaths():
+            pool.signal(busy, ABORT_SIGNAL)
+            for core in busy:
+                # One ends a wait, and the other is answered by a core at rest.
+                for _ in range(2):
+                    pool.send(core, pool.pack((link.ABORT, launch)))
+            while busy and time.monotonic() < deadline and (received := pool.receive()) is not None:
+                core, message = received
+                if message[:2] == (link.READY, launch):
+                    busy.discard(core)
+                    deadline = time.monotonic() + _ABORT_SECONDS
+                elif message[:2] == (link.DONE, launch):
+                    self._on_done(core, *message[2:])
+                elif message[:2] == (link.WAIT, launch) and message[4:] and message[4] is not None:
+                    self._epochs.append(Epoch(*message[4]))
+        return not busy

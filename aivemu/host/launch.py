@@ -1,0 +1,238 @@
+"""One launch, from its arguments to its verdict."""
+
+from __future__ import annotations
+
+import dataclasses
+import linecache
+import os
+import signal
+import time
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from aivemu.base import dtypes
+from aivemu.base.costs import COSTS
+from aivemu.base.errors import AivemuError, DeviceError, KernelCrash, KernelError, TimeLimitError, UsageError
+from aivemu.base.faults import Fault
+from aivemu.base.findings import Finding, Line, short_line
+from aivemu.base.regions import Region
+from aivemu.check import regions
+from aivemu.check.gm_log import Epoch
+from aivemu.check.gm_races import GmChecker
+from aivemu.check.verdict import verdict
+from aivemu.check.waits import name_cores
+from aivemu.core.process import ABORTED, CRASHED, RETURNED
+from aivemu.core.spec import Kernel, Spec, Tally
+from aivemu.gm.buffer import Buffer
+from aivemu.gm.memory import Memory
+from aivemu.host.hub import Hub, Outcome
+from aivemu.host.pool import Pool, import_path
+from aivemu.host.report import LaunchReport, RunReport, Stats
+from aivemu.host.shipping import ship
+from aivemu.host.staging import Staging
+from aivemu.host.undefined import Provenance
+
+
+@dataclass
+class Call:
+    """What the launches of one call share."""
+
+    report: RunReport
+    memory: Memory
+    time_limit: float
+    trace: bool
+    faults: tuple[Fault, ...]
+    progress: Callable[[str, float], None] | None
+    provenance: Provenance = dataclasses.field(default_factory=Provenance)
+
+
+def with_sources(finding: Finding) -> Finding:
+    for file in {site.file for site in finding.sites}:
+        linecache.checkcache(file)
+    sites = (dataclasses.replace(site, source=linecache.getline(*site.where).strip()) for site in finding.sites)
+    return dataclasses.replace(finding, sites=tuple(sites))
+
+
+class Launch:
+    def __init__(self, call: Call, kernel: Kernel, blocks: int, arguments: dict[str, Any]) -> None:
+        self._call, self._kernel = call, kernel
+        self._checked = call.report.check != "off"
+        self.report = LaunchReport(kernel.name, blocks)
+        self.outcome = Outcome()
+        self._staging = Staging(call.memory, arguments)
+        arguments = {**arguments, **self._staging.buffers}
+        self._buffers = {
+            name: self._admit(name, value) for name, value in arguments.items() if isinstance(value, Buffer)
+        }
+        self._windows = {name: buffer.window(name) for name, buffer in self._buffers.items()}
+        self._arguments = {**arguments, **self._windows}
+        self._checker = GmChecker(self._windows)
+        self._phase = self._next_phase = 0
+        self._last_barrier: Line | None = None
+        self.report.regions = {name: buffer.regions for name, buffer in self._buffers.items() if buffer.regions}
+
+    def _admit(self, name: str, buffer: Buffer) -> Buffer:
+        if buffer.allocation.memory is not self._call.memory:
+            raise UsageError(f"argument {name} is a buffer of another device: copy it with dev.array({name}.numpy())")
+        bank = buffer.bank
+        if buffer.regions:
+            buffer.renew()
+        if not self._checked:
+            # Nothing will keep its shadow up to date.
+            bank.drop_shadow(buffer.allocation.address)
+        declared = buffer.regions
+        for fault in self._call.faults:
+            declared = tuple(_with_fault(name, region, declared, fault) for region in declared)
+        return dataclasses.replace(buffer, regions=declared) if self._call.faults else buffer
+
+    def prove(self) -> list[Finding]:
+        proofs = (regions.prove(name, self._buffers[name].nbytes, each) for name, each in self.report.regions.items())
+        return [finding for proof in proofs for finding in proof] if self._checked else []
+
+    def run(self, pool: Pool, options: dict[str, Any]) -> tuple[list[Finding], AivemuError | None]:
+        """The findings, and the error if the launch did not run to its end."""
+        call, run, blocks = self._call, self._call.report, self.report.blocks
+        started = time.perf_counter()
+        payload, foreign = ship(self._kernel.name, (self._kernel, self._arguments))
+        pool.launches += 1
+        spec = Spec(
+            pool.launches, blocks, run.target.cores, run.target.soc.name, run.target.ub_size, run.check, run.schedule,
+            run.seed + len(run.launches), call.trace, options["auto_sync"], options["insert_sync"],
+            options["sync_words"], call.faults, _environment() if foreign else None, payload,
+        )  # fmt: skip
+        cores = min(blocks, spec.cores)
+
+        def tick() -> None:
+            if call.progress:
+                call.progress(self._kernel.name, float(pool.control.progress[:cores].mean()))
+
+        run.launches.append(self.report)
+        hub = Hub(pool, spec, self._begin_phase, self._end_phase, tick)
+        self.outcome = hub.outcome
+        try:
+            hub.run(call.time_limit)
+        finally:
+            for name in self.report.regions:
+                allocation = self._buffers[name].allocation
+                allocation.spent = allocation.is_workspace
+        self._summarise(cores)
+        findings = self._findings()
+        error = self._error(findings, spec.cores)
+        if error is None:
+            self._staging.copy_back()
+        self.report.stats.seconds = time.perf_counter() - started
+        return findings, error
+
+    def close(self) -> None:
+        self._staging.free()
+
+    def _begin_phase(self, phase: int) -> None:
+        """A region begins its life undefined."""
+        self._next_phase = phase
+        for name, declared in self.report.regions.items():
+            buffer = self._buffers[name]
+            for region in declared:
+                if self._checked and region.phases.start == phase and region.end <= buffer.nbytes:
+                    buffer.view(region.offset, region.nbytes, dtypes.uint8).poison()
+
+    def _end_phase(self, epochs: list[Epoch], barrier: Line | None, time_us: float) -> None:
+        if self._checked:
+            self._checker.check(epochs, self._phase, self._last_barrier)
+        self._phase, self._last_barrier = self._next_phase, barrier
+        if barrier is not None:
+            self.report.phase_ends_us.append(time_us)
+
+    def _summarise(self, cores: int) -> None:
+        details, report = self.outcome.details, self.report
+        tallies = {block: Tally(*each["tally"]) for block, each in details.items()}
+        launch_us = COSTS[self._call.report.target.soc.family].launch_us
+        report.stats = Stats.of_launch(
+            tallies, cores, len(report.phase_ends_us) + self.outcome.partial_barriers, launch_us
+        )
+        report.sync_sites = sorted({site for each in details.values() for site in each["sync_sites"]})
+        report.trace = {block: list(each["trace"]) for block, each in sorted(details.items()) if each["trace"]}
+
+    def _findings(self) -> list[Finding]:
+        outcome, provenance = self.outcome, self._call.provenance
+        provenance.learn(outcome.details)
+        seen = [Finding.from_dict(fields) for each in outcome.details.values() for fields in each["findings"]]
+        seen = [provenance.explain(finding) for finding in seen] + ([outcome.stuck] if outcome.stuck else [])
+        if self._checked:
+            seen += outcome.findings + self._checker.findings()
+        if self._checked and self._completed:
+            results = (provenance.undefined_in(buffer, name) for name, buffer in self._staging.buffers.items())
+            seen += [finding for finding in results if finding]
+        return [with_sources(finding) for finding in verdict(seen)]
+
+    @property
+    def _completed(self) -> bool:
+        endings = self.outcome.endings
+        return len(endings) == self.report.blocks and all(ending == RETURNED for ending in endings.values())
+
+    def _error(self, findings: list[Finding], cores: int) -> AivemuError | None:
+        outcome, name = self.outcome, self._kernel.name
+        if self._completed:
+            return None
+        if outcome.dead:
+            return DeviceError(_death(outcome, name, cores))
+        crashed = {block: each["crash"] for block, each in sorted(outcome.details.items()) if each["crash"]}
+        if CRASHED in outcome.endings.values():
+            return KernelCrash(findings, _crash(crashed, name))
+        if outcome.timed_out:
+            return TimeLimitError(findings, _standing(outcome, name, self._call.time_limit, self.report.blocks))
+        return KernelError(findings)
+
+
+def _environment() -> list[str]:
+    folder = os.sep
+    with suppress(OSError):
+        folder = os.getcwd()
+    return [folder, *import_path()]
+
+
+def _with_fault(buffer: str, region: Region, declared: tuple[Region, ...], fault: Fault) -> Region:
+    if fault.region not in (region.name, f"{buffer}.{region.name}"):
+        return region
+    if fault.kind == "shrink":
+        return dataclasses.replace(region, nbytes=max(region.nbytes - fault.nbytes, 0))
+    onto = [other for other in declared if fault.onto in (other.name, f"{buffer}.{other.name}")]
+    return dataclasses.replace(region, offset=onto[0].offset) if fault.kind == "overlap" and onto else region
+
+
+def _death(outcome: Outcome, kernel: str, cores: int) -> str:
+    core, status = min(outcome.dead.items())
+    code = os.waitstatus_to_exitcode(status)
+    how = f"exited with status {code}" if code >= 0 else f"was killed ({signal.strsignal(-code)}, signal {-code})"
+    lines = [line for block, line in sorted(outcome.lines.items()) if block % cores == core and line]
+    where = f", last seen at {short_line(lines[-1])}" if lines else ""
+    hint = " If nobody killed it, the machine may be out of memory." * (code == -signal.SIGKILL)
+    return f"{name_cores(outcome.dead)} {how} while running {kernel}{where}.{hint} The next call starts new cores."
+
+
+def _crash(crashed: dict[int, Any], kernel: str) -> str:
+    block, (text, frames) = next(iter(crashed.items()))
+    for file, _, _ in frames:
+        linecache.checkcache(file)
+    stack = traceback.StackSummary.from_list([(file, line, function, None) for file, line, function in frames])
+    others = f" (as did {name_cores(set(crashed) - {block})})" if len(crashed) > 1 else ""
+    return f"core {block} raised an exception in kernel {kernel}{others}:\n{''.join(stack.format())}{text}"
+
+
+def _standing(outcome: Outcome, kernel: str, limit: float, blocks: int) -> str:
+    places: dict[str, list[int]] = defaultdict(list)
+    for block in range(blocks):
+        line, ending = outcome.lines.get(block), outcome.endings.get(block)
+        if ending == RETURNED:
+            places["returned"].append(block)
+        elif line is None:
+            places["not started, or inside a call that cannot be interrupted"].append(block)
+        else:
+            seen = "at" if ending == ABORTED else "last seen at"
+            places[f"{seen} {short_line(line)}   {linecache.getline(*line).strip()}".rstrip()].append(block)
+    rows = [f"  {name_cores(group)}: {place}" for place, group in places.items()]
+    cure = "  help: look for a loop that never ends, or raise Device(timeout=...) or --time-limit."
+    return "\n".join([f"kernel {kernel} is still running at its time limit of {limit:g} s", *rows, cure])

@@ -1,0 +1,80 @@
+"""Users' arrays, copied into GM for one launch and back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from aivemu.base import dtypes
+from aivemu.base.arrays import is_torch, shared_numpy
+from aivemu.base.dtypes import Array
+from aivemu.base.errors import UsageError
+from aivemu.gm.buffer import Buffer
+from aivemu.gm.memory import Memory
+
+
+def _address(array: Array) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+class Staging:
+    """Arrays that share host memory share GM, as they would on a card."""
+
+    def __init__(self, memory: Memory, arguments: dict[str, Any]) -> None:
+        self._memory = memory
+        self._arrays = {
+            name: shared_numpy(value)
+            for name, value in arguments.items()
+            if isinstance(value, np.ndarray) or is_torch(value)
+        }
+        self.buffers: dict[str, Buffer] = {}
+        dense = [name for name, array in self._arrays.items() if array.flags.c_contiguous and array.dtype.isnative]
+        self._stage_dense(sorted(dense, key=lambda name: _address(self._arrays[name])))
+        for name in self._arrays:
+            if name not in dense:
+                self._stage_strided(name)
+
+    def _stage_dense(self, names: list[str]) -> None:
+        groups: list[tuple[int, int, list[str]]] = []
+        for name in names:
+            lo = _address(self._arrays[name])
+            hi = lo + self._arrays[name].nbytes
+            if groups and lo < groups[-1][1]:
+                groups[-1] = groups[-1][0], max(groups[-1][1], hi), [*groups[-1][2], name]
+            else:
+                groups.append((lo, hi, [name]))
+        for lo, hi, members in groups:
+            whole = Buffer.allocate(self._memory, hi - lo, dtypes.uint8)
+            for name in members:
+                array = self._arrays[name]
+                self.buffers[name] = whole.view(_address(array) - lo, array.shape, array.dtype)
+                self.buffers[name].host_view()[...] = array
+
+    def _stage_strided(self, name: str) -> None:
+        """A kernel sees a strided array as its elements in C order."""
+        array = self._arrays[name]
+        for other, buffer in self.buffers.items():
+            if array.__array_interface__ == self._arrays[other].__array_interface__:
+                self.buffers[name] = buffer
+                return
+            if np.shares_memory(array, self._arrays[other]):
+                raise UsageError(
+                    f"arguments {other} and {name} share memory, and {name} is not contiguous, so GM cannot alias "
+                    f"them: pass the array that both are views of, or a copy of {name}"
+                )
+        self.buffers[name] = Buffer.allocate(self._memory, array.shape, array.dtype)
+        self.buffers[name].host_view()[...] = array
+
+    def copy_back(self) -> None:
+        for name, array in self._arrays.items():
+            if array.flags.writeable:
+                array[...] = self.buffers[name].host_view()
+        for name, array in self._arrays.items():
+            result = self.buffers[name].host_view()
+            if not array.flags.writeable and result.tobytes() != array.astype(result.dtype).tobytes():
+                raise UsageError(f"the kernel wrote to {name}, which is a read-only array: pass a writable copy")
+
+    def free(self) -> None:
+        for buffer in self.buffers.values():
+            buffer.free()
