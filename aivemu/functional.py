@@ -14,16 +14,16 @@ import numpy as np
 from aivemu.acl.enums import aclFormat, as_data_type
 from aivemu.acl.executor import aclOpExecutor
 from aivemu.acl.tensors import aclTensor
-from aivemu.base.arrays import as_numpy, is_torch, like, shared_numpy
+from aivemu.base.arrays import as_numpy, is_torch, like
 from aivemu.base.current import current_device
-from aivemu.base.dtypes import Array, DType, as_dtype
+from aivemu.base.dtypes import Array, as_dtype
 from aivemu.base.errors import UsageError
 from aivemu.base.soc import Target, whole_number
 from aivemu.gm.buffer import Buffer
 from aivemu.host.device import Device
-from aivemu.ops import REQUIRED, Operator, Plan, Tensor, make_plan, registry
+from aivemu.ops import REQUIRED, Operator, Output, Plan, Tensor, make_plan, registry
 from aivemu.ops.planner import describe_outputs
-from aivemu.ops.tensor import Shape, dense_strides
+from aivemu.ops.tensor import dense_strides
 
 __all__ = ["plan", "run"]
 __all__ += registry.NAMES
@@ -53,7 +53,7 @@ def plan(
     `attributes` are the function's arguments, such as `dim` and `k`, and the operator's own force options.
     """
     operator = registry.get(op)
-    sizes = shape if isinstance(shape, Sequence) or np.ndim(shape) else (shape,)
+    sizes: Any = shape if isinstance(shape, Sequence) or np.ndim(shape) else (shape,)
     x = Tensor.dense(
         "self", [whole_number("each size in shape", size, 0, 2**63 - 1) for size in sizes], as_dtype(dtype)
     )
@@ -70,7 +70,7 @@ def run(op: str, input: Any, device: Device | None = None, **attributes: Any) ->
     source = input if isinstance(input, Buffer) else as_numpy(input)
     x = Tensor.dense("self", source.shape, as_dtype(source.dtype))
     outputs = describe_outputs(operator, x, operator.checked_attributes(attributes))
-    tensors = {name: _dense_tensor(each.shape, each.dtype) for name, each in {"self": x, **outputs}.items()}
+    tensors = {"self": _dense_tensor(x)} | {name: _dense_tensor(output) for name, output in outputs.items()}
     device = device or current_device()
     executor = aclOpExecutor(operator, device, tensors, attributes)
 
@@ -92,8 +92,9 @@ def run(op: str, input: Any, device: Device | None = None, **attributes: Any) ->
         }
 
 
-def _dense_tensor(shape: Shape, dtype: DType) -> aclTensor:
-    return aclTensor(shape, as_data_type(dtype), dense_strides(shape), 0, aclFormat.ACL_FORMAT_ND, shape)
+def _dense_tensor(model: Tensor | Output) -> aclTensor:
+    shape = model.shape
+    return aclTensor(shape, as_data_type(model.dtype), dense_strides(shape), 0, aclFormat.ACL_FORMAT_ND, shape)
 
 
 def _signature(operator: Operator) -> inspect.Signature:
@@ -145,11 +146,10 @@ def _fill(out: Any, arrays: Mapping[str, Array]) -> list[Any]:
     if len(targets) != len(arrays) or not all(is_torch(each) or isinstance(each, np.ndarray) for each in targets):
         raise UsageError(f"out must hold a NumPy array or a torch tensor for each of: {', '.join(arrays)}")
     for target, (name, array) in zip(targets, arrays.items(), strict=True):
-        view = shared_numpy(target)
-        if as_dtype(view.dtype) is not as_dtype(array.dtype) or not view.flags.writeable:
-            raise UsageError(f"out for {name} must be writable and have dtype {array.dtype}; it has {view.dtype}")
-        if view.shape != array.shape and not is_torch(target):
-            raise UsageError(f"out for {name} must have shape {array.shape}, not {view.shape}")
+        if as_dtype(target.dtype) is not as_dtype(array.dtype):
+            raise UsageError(f"out for {name} must have dtype {array.dtype}, not {target.dtype}")
+        if not is_torch(target) and (target.shape != array.shape or not target.flags.writeable):
+            raise UsageError(f"out for {name} must have shape {array.shape}, and be writable")
     for target, array in zip(targets, arrays.values(), strict=True):
         if not is_torch(target):
             target[...] = array
@@ -163,9 +163,8 @@ def _fill(out: Any, arrays: Mapping[str, Array]) -> list[Any]:
 
 @functools.cache
 def _result_type(name: str, fields: tuple[str, ...]) -> Any:
-    result_type: Any = namedtuple(name, fields)  # type: ignore[misc]
-    result_type.__reduce__ = lambda self: (_named, (name, fields, tuple(self)))
-    return result_type
+    members = {"__slots__": (), "__reduce__": lambda self: (_named, (name, fields, tuple(self)))}
+    return type(name, (namedtuple(name, fields),), members)
 
 
 def _named(name: str, fields: tuple[str, ...], values: Sequence[Any]) -> Any:

@@ -141,7 +141,7 @@ class Operator:
         raise OperatorError(f"{self.name} has no route {name!r}: use one of {', '.join(self.routes)}")
 
     def call_for(self, attributes: Mapping[str, Any], outputs: Iterable[str]) -> Call:
-        """The first call that can pass these attributes and fill these outputs, or else the one that comes nearest."""
+        """The first call that can pass these attributes and fill these outputs, or else the last and most general."""
         changed = (each.name for each in self.attributes if attributes[each.name] != each.default)
         needed = set(map(plain, (*changed, *outputs)))
-        return min(self.calls, key=lambda call: len(needed - set(map(plain, call.parameters))))
+        return next((call for call in self.calls if needed <= set(map(plain, call.parameters))), self.calls[-1])

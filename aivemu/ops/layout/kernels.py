@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import aivemu.asc as asc
 from aivemu.ops.layout.tiling import Walk
 from aivemu.ops.shared.tiles import Spread, own_tiles, vector_barrier
@@ -75,7 +77,7 @@ def iota(y: asc.GlobalAddress, view: Walk, tiling: Spread, layout: UbLayout) -> 
 
 
 @asc.jit(auto_sync=False)
-def fill(y: asc.GlobalAddress, value: asc.ConstExpr[float], tiling: Spread, layout: UbLayout) -> None:
+def fill(y: asc.GlobalAddress, value: asc.ConstExpr[Any], tiling: Spread, layout: UbLayout) -> None:
     dst, ub = asc.GlobalTensor(y), layout.allocate(asc.TPipe())
     asc.lane_fill(ub.values, value, tiling.step)
     asc.fence(asc.HardEvent.V_MTE3)

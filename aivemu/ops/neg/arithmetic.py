@@ -57,7 +57,7 @@ def through_int16(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) ->
 
 
 def by_halves(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) -> None:
-    """-(high, low) = (-high - borrow, -low) in int32, where the borrow is 1 unless low is 0."""
+    """A2 has no int64 arithmetic. -(high, low) = (-high - borrow, -low), where the borrow is 1 unless low is 0."""
     x_halves, y_halves, borrows = (tensor.reinterpret_cast(int32) for tensor in (x, y, ub.borrows))
     asc.muls(y_halves, x_halves, -1, 2 * count)
     _pick(ub.lows, x_halves, _LOW_HALVES, count)
@@ -106,4 +106,6 @@ _METHODS = {
 
 
 def method_for(dtype: DType, soc: Soc) -> Method:
-    return Method(by_library) if soc.family == "910" else _METHODS[dtype]
+    if soc.family == "910":
+        return Method(by_library)
+    return Method(multiply) if soc.family == "950" and dtype is int64 else _METHODS[dtype]
