@@ -100,9 +100,9 @@ def _as_ours(error: Exception, arguments: list[str]) -> AivemuError:
         return DeviceError("this machine ran out of memory: use a smaller input, or fewer cores")
     if isinstance(error, OSError):
         return DeviceError(f"the operating system refused: {error}")
-    if os.environ.get("AIVEMU_TRACEBACK"):
+    if os.environ.get("AIVEMU_FULL_TRACEBACK"):
         traceback.print_exception(error)
     return AivemuError(
         f"aivemu itself failed, which is a bug: {type(error).__name__}: {error}\n"
-        "Set AIVEMU_TRACEBACK=1 to see where, and please report it."
+        "Set AIVEMU_FULL_TRACEBACK=1 to see where, and please report it."
     )

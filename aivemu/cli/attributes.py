@@ -47,8 +47,12 @@ def with_attributes(command: Command) -> Command:
 
 
 def _annotation(name: str, declared: Mapping[str, Attribute]) -> Any:
-    docs = {attribute.doc.rstrip(".") for attribute in declared.values()} - {""}
-    about = f"For {', '.join(declared)}" + (f": {docs.pop()}." if len(docs) == 1 else "; see `aivemu info OP`.")
+    by_doc: dict[str, list[str]] = {}
+    for operator, attribute in declared.items():
+        by_doc.setdefault(attribute.doc.rstrip("."), []).append(operator)
+    about = " ".join(f"{', '.join(operators)}: {doc or name}." for doc, operators in by_doc.items())
+    if any(attribute.default is REQUIRED for attribute in declared.values()):
+        about += f"  [default: {DEFAULT_K}, or the axis's length]"
     if all(attribute.type is bool for attribute in declared.values()):
         both = f"{flag(name)}/{flag(_OPPOSITES.get(name, 'no_' + name))}"
         return Annotated[bool | None, typer.Option(both, help=about, show_default=False)]

@@ -44,7 +44,7 @@ Schedule = Annotated[
 ]
 TimeLimit = Annotated[
     float | None,
-    typer.Option("--time-limit", metavar="SECONDS", help="Stop a launch that runs longer, and show where it stood."),
+    typer.Option("--time-limit", metavar="SECONDS", help="Stop a launch that runs longer.  [default: 600]"),
 ]
 
 Route = Annotated[

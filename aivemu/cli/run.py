@@ -42,8 +42,6 @@ Verify = Annotated[bool, typer.Option("--verify/--no-verify", help="Compare the 
 class Outcome:
     plan: Plan
     report: RunReport
-    check: str
-    schedule: str
     seconds: float
     results: dict[str, Array]
     error: KernelError | None = None
@@ -131,7 +129,7 @@ def command(
         progress("starting cores", None)
         device = Device(**on_target, check=check, schedule=schedule, seed=seed, timeout=time_limit)
         with device, device.force(**forced), device.progress(progress):
-            outcome = _execute(plan, device, x, schedule)
+            outcome = _execute(plan, device, x)
         if verify and not outcome.error:
             progress("verifying", None)
             aicpu = any(step.on_aicpu for step in plan.steps)
@@ -155,7 +153,7 @@ def _peak_memory(plan: Plan, verify: bool) -> int:
     return x + outputs + max(x + outputs + plan.workspace_bytes, oracle)
 
 
-def _execute(plan: Plan, device: Device, x: Array, schedule: str) -> Outcome:
+def _execute(plan: Plan, device: Device, x: Array) -> Outcome:
     results, error, started = {}, None, time.perf_counter()
     with warnings.catch_warnings():
         # Findings and the operator's warnings are in the report.
@@ -166,7 +164,7 @@ def _execute(plan: Plan, device: Device, x: Array, schedule: str) -> Outcome:
             error = raised
     report = device.last_run
     assert report is not None
-    return Outcome(report.plan or plan, report, device.check, schedule, time.perf_counter() - started, results, error)
+    return Outcome(report.plan or plan, report, time.perf_counter() - started, results, error)
 
 
 def _print_document(outcome: Outcome, origin: dict[str, Any]) -> None:
@@ -184,8 +182,6 @@ def _print_document(outcome: Outcome, origin: dict[str, Any]) -> None:
                 name: {"shape": array.shape, "dtype": str(array.dtype), "file": outcome.files.get(name)}
                 for name, array in outcome.results.items()
             },
-            "check": outcome.check,
-            "schedule": outcome.schedule,
             "seconds": outcome.seconds,
             **outcome.report.to_dict(),
             "findings": [finding.to_dict() for finding in outcome.findings],
@@ -194,18 +190,19 @@ def _print_document(outcome: Outcome, origin: dict[str, Any]) -> None:
 
 
 def _show_screen(outcome: Outcome, origin: dict[str, Any]) -> None:
-    schedule = f", {outcome.schedule} schedule, seed {outcome.report.seed}" * (outcome.schedule != "free")
+    report = outcome.report
+    schedule = "" if report.schedule == "free" else f", {report.schedule} schedule, seed {report.seed}"
     rows: list[summary.Row] = [
         ("input", origin["file"] or f"generated: {origin['dist']}, seed {origin['seed']}"),
         *(("", text(note, "yellow")) for note in origin["notes"]),
         *summary.plan_rows(outcome.plan),
-        *summary.run_rows(outcome.report),
+        *summary.run_rows(report),
         ("time", f"{outcome.seconds:.2f} s to emulate{schedule}"),
         *((name, summary.preview(array)) for name, array in outcome.results.items()),
     ]
     if outcome.files:
         rows.append(("saved to", ", ".join(dict.fromkeys(outcome.files.values()))))
-    show(summary.title(outcome.plan), "", facts(rows), "", *map(summary.warning, outcome.report.warnings))
+    show(summary.title(outcome.plan), "", facts(rows), "", *map(summary.warning, report.warnings))
     if outcome.error and outcome.error.headline:
         show(outcome.error.headline, "")
     for finding in outcome.findings:
@@ -225,6 +222,6 @@ def _about_result(outcome: Outcome) -> str:
 def _about_checks(outcome: Outcome) -> str:
     if outcome.findings:
         return counted(len(outcome.findings), "finding")
-    if outcome.check == "off":
+    if outcome.report.check == "off":
         return "the checker was off"
     return "no findings" if outcome.report.launches or outcome.error else "no kernel ran, so the checker saw nothing"

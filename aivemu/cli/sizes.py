@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 
 from aivemu.base.errors import UsageError
+from aivemu.gm.segments import available_memory
 
 MAX_RANK = 8
 
@@ -69,16 +68,6 @@ def byte_size(nbytes: float) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def available_memory() -> int:
-    import psutil
-
-    available = int(psutil.virtual_memory().available)
-    for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        with suppress(OSError, ValueError):
-            available = min(available, int(Path(limit).read_text()))
-    return available
 
 
 def require_memory(nbytes: int, what: str) -> None:

@@ -71,6 +71,9 @@ def _work(plan: Plan) -> str:
         least, most = min(map(len, shares)), max(map(len, shares))
         each = f"{most:,}" if least == most else f"{least:,} to {most:,}"
         parts.append(f"{sum(map(len, shares)):,} {unit} ({each} a core)")
+    sizes = {name: size for name, size in plan.tiling.items() if name.endswith("tile") and size}
+    if sizes:
+        parts.append(", ".join(f"{name.replace('_', ' ')} size {size:,}" for name, size in sizes.items()))
     return "\n".join(parts) or "not divided"
 
 
