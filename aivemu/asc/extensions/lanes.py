@@ -72,7 +72,7 @@ def lane_map(operation: str, dst: LocalTensor, a: LocalTensor | int, b: LocalTen
 
 
 def lane_compare(operation: str, dst: LocalTensor, a: LocalTensor, b: LocalTensor | float, count: int) -> None:
-    """dst (any integer dtype) = 1 where a `operation` b, else 0: eq, ne, lt, le, gt, ge. Floats compare as IEEE's do."""
+    """The integer dst = 1 where a `operation` b, else 0: eq, ne, lt, le, gt, ge. Floats compare by IEEE."""
     op = issue("lane_compare", V)
     count = op.integer(count, "count")
     dtype = a.dtype

@@ -9,11 +9,11 @@ import numpy as np
 from aivemu.asc.extensions.lanes import choose
 from aivemu.base import dtypes
 from aivemu.base.dtypes import Array
-from aivemu.base.pipes import V
+from aivemu.base.pipes import MTE3, V
 from aivemu.core.instruction import issue
 
 if TYPE_CHECKING:
-    from aivemu.asc.tensors import LocalTensor
+    from aivemu.asc.tensors import GlobalTensor, LocalTensor
 
 _REDUCTIONS = {"sum": np.add, "min": np.minimum, "max": np.maximum}
 
@@ -34,6 +34,20 @@ def histogram(
     if count > dst.dtype.limits[1] and counts.max(initial=0) > dst.dtype.limits[1]:
         op.report("int-overflow", f"a histogram bin of {counts.max()} does not fit {dst.dtype}", "use a shorter tile")
     op.write(dst, bins, counts, flow=lambda *marks: np.full(bins, max(part.max() for part in marks)), overlap="none")
+
+
+def atomic_add(dst: GlobalTensor, src: LocalTensor, count: int) -> None:
+    """dst[i] += src[i] in GM, atomically and on MTE3, for any integer dtype. The atomic mode stays as it is."""
+    op = issue("atomic_add", MTE3)
+    count = op.integer(count, "count")
+    op.require_dtype(src.dtype, dtypes.INTEGERS)
+    op.require_dtype(dst.dtype, (src.dtype,))
+    port = op.block.gm
+    mode, port.atomic = port.atomic, ("add", dst.dtype, op.line)
+    try:
+        op.write(dst, count, op.read(src, count))
+    finally:
+        port.atomic = mode
 
 
 def prefix_sum(

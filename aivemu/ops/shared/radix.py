@@ -101,12 +101,6 @@ def _clear(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
     asc.sync_all()
 
 
-def _add_to_bases(p: Pass, ub: SimpleNamespace, row: int) -> None:
-    asc.set_atomic_add(ub.total.dtype)
-    asc.store(p.bases[BINS * row :], ub.total, BINS)
-    asc.set_atomic_none()
-
-
 def _count_digits(t: RadixTiling, ub: SimpleNamespace, byte: int, tile: Tile) -> None:
     """ub.digits = the tile's key bytes; ub.counts = their histogram, and then its prefix sum."""
     asc.radix_digit(ub.digits, ub.values, tile.length, 8 * byte, descending=bool(t.descending))
@@ -189,7 +183,7 @@ def multi_core_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> Non
             asc.fence(asc.HardEvent.MTE3_V)
             asc.histogram(ub.total, ub.digits, tile.length)
             asc.fence(asc.HardEvent.V_MTE3)
-            _add_to_bases(p, ub, tile.row)
+            asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
             vector_barrier()
         asc.fence(asc.HardEvent.V_MTE2)
     for p in passes:
@@ -219,7 +213,7 @@ def compact_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
             asc.store(keys[tile.number * int(t.sort_tile) :], ub.digits, tile.length)
             asc.store(counts[tile.number * 2 * BINS :], ub.counts, 2 * BINS)
             if tile.number + int(t.sort_cores) >= (tile.row + 1) * int(t.row_tiles):
-                _add_to_bases(p, ub, tile.row)
+                asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
                 running = 0
             asc.fence(asc.HardEvent.MTE3_MTE2)
             _report_progress(t, 2 * p.byte, tile, 2)

@@ -51,7 +51,7 @@ def keep_slices(
     t: Spread,
     layout: UbLayout,
 ) -> None:
-    """Put the first slice of each run in its place in `out`, whose shape is `sizes` with the number of runs for None."""
+    """Put the first slice of each run in `out`, whose shape is `sizes` with the number of runs for None."""
     ub = layout.allocate(asc.TPipe())
     source, values = asc.GlobalTensor(x), asc.GlobalTensor(out)
     differs, runs = asc.GlobalTensor(differences), asc.GlobalTensor(run_numbers)
