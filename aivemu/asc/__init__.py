@@ -1,20 +1,30 @@
 """The kernel language: pyasc's names, and a few extensions. A kernel needs only `import aivemu.asc as asc`."""
 
 # ruff: noqa: F403
+from aivemu.asc import adv, cube
 from aivemu.asc.copies import *
+from aivemu.asc.debug import *
 from aivemu.asc.enums import *
 from aivemu.asc.extensions import *
 from aivemu.asc.flags import *
+from aivemu.asc.helpers import *
 from aivemu.asc.kernels import *
+from aivemu.asc.layouts import *
+from aivemu.asc.lists import *
 from aivemu.asc.params import *
+from aivemu.asc.pools import *
 from aivemu.asc.queues import *
 from aivemu.asc.scalars import *
 from aivemu.asc.structs import *
 from aivemu.asc.sync import *
+from aivemu.asc.system import *
 from aivemu.asc.tensors import *
 from aivemu.asc.types import *
 from aivemu.asc.vector import *
 from aivemu.asc.words import *
 
+globals().update(cube.refusals(cube.LANGUAGE, "asc"))
+
 # Each module above declares its own public names. Its file name is not one of them.
 __all__ = [name for name, value in dict(globals()).items() if name[0] != "_" and not hasattr(value, "__spec__")]
+__all__ += ["adv"]

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from aivemu.asc import layouts
+from aivemu.asc.enums import BlockMode, DeqScale, pad_t
 from aivemu.asc.tensors import GlobalTensor, LocalTensor
 from aivemu.base.arith import align_up
 from aivemu.base.dtypes import DType, uint8
@@ -19,8 +21,8 @@ from aivemu.core.operands import Home, name_of
 from aivemu.gm.bank import NEVER_WRITTEN, POISON
 
 __all__ = [
-    "DataCopyExtParams", "DataCopyPadExtParams", "DataCopyPadParams", "DataCopyParams", "data_copy", "data_copy_pad",
-    "load", "set_pad_value", "store",
+    "DataCopyEnhancedParams", "DataCopyExtParams", "DataCopyPadExtParams", "DataCopyPadParams", "DataCopyParams",
+    "data_copy", "data_copy_pad", "load", "set_pad_value", "store",
 ]  # fmt: skip
 
 Tensor = LocalTensor | GlobalTensor
@@ -44,6 +46,19 @@ class DataCopyExtParams(DataCopyParams):
     """Rows of `block_len` bytes. A stride is the gap between rows: bytes in GM, 32-byte blocks in the UB."""
 
     rsv: int = 0
+
+
+@dataclass
+class DataCopyEnhancedParams:
+    """These act on the cube unit's paths only. Between GM and the UB they change nothing."""
+
+    block_mode: BlockMode = BlockMode.BLOCK_MODE_NORMAL
+    deq_scale: DeqScale = DeqScale.DEQ_NONE
+    deq_value_in: int = 0
+    sid_store_mode_in: int = 0
+    is_relu_in: bool = False
+    pad_mode_in: pad_t = pad_t.PAD_NONE
+    pad_value_in: int = 0
 
 
 @dataclass
@@ -103,6 +118,12 @@ def data_copy(dst: Tensor, src: Tensor, *args: Any, **named: Any) -> None:
         _move(op, dst, _rows(count, length, length + dst_gap), src, _rows(count, length, length + src_gap))
     elif hasattr(first, "__index__") or isinstance(first, float):
         _copy_count(transfer("data_copy", dst, src), dst, src, first)
+    elif isinstance(first, layouts.Nd2NzParams):
+        layouts.copy_to_fractals(transfer("data_copy", dst, src), dst, src, first)
+    elif isinstance(first, layouts.Nz2NdParamsFull):
+        layouts.copy_from_fractals(transfer("data_copy", dst, src), dst, src, first)
+    elif isinstance(first, list | tuple) or "slice_list1" in named:
+        layouts.copy_slices(transfer("data_copy", dst, src), dst, src, *args, **named)
     else:
         raise UnsupportedError(f"data_copy does not take {type(first).__name__}")
 

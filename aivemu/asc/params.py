@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from aivemu.asc.enums import TransposeType
 from aivemu.asc.tensors import LocalTensor
-
 from aivemu.base.dtypes import DType
 
 __all__ = [

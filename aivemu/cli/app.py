@@ -18,6 +18,7 @@ from aivemu.cli.output import error_fields, print_error, print_json
 COMMANDS = (
     "run",
     "plan",
+    "exec",
     "info",
 )  # fmt: skip
 """Each is a module here with a function `command`, and optionally `SETTINGS` for `Typer.command`.

@@ -36,6 +36,7 @@ class GmPort:
     def __init__(self, block: Block) -> None:
         self._block = block
         self.log = GmLog(block.index)
+        self.homes: list[Home] = []
         self.atomic: tuple[str, DType | None, Line] | None = None
         self.sync_words: set[tuple[int, int]] = set()
         self.loaded_words: dict[tuple[int, int, int, int], int] = {}
@@ -55,7 +56,8 @@ class GmPort:
         bank = self._block.core.banks[(window.address >> ARENA_SHIFT) - 1]
         if window.name in self._block.spec.sync_words:
             self.sync_words.add((window.address, window.address + window.nbytes))
-        return Home(bank, window.address, window.address + window.nbytes, window)
+        self.homes.append(Home(bank, window.address, window.address + window.nbytes, window))
+        return self.homes[-1]
 
     def load(
         self, op: Instruction, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType

@@ -32,6 +32,18 @@ MAX_BLOCKS = 65535
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
+def checked_options(options: Mapping[str, Any]) -> tuple[Target, int | None]:
+    """The target and the seed that a device's options name, or an error for the first bad option."""
+    target = Target.of(options["soc"], options["cores"], options["ub_size"])
+    for name, choices in (("check", CHECKS), ("schedule", SCHEDULES)):
+        if options[name] not in choices:
+            raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {options[name]!r}")
+    seed, timeout = options["seed"], options["timeout"]
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise UsageError(f"the time limit (timeout) must be a positive number of seconds, not {timeout!r}")
+    return target, None if seed is None else whole_number("seed", seed, 0, (1 << 63) - 1)
+
+
 class _Machine:
     """What must be given back, kept apart from the device so that a finalizer can hold it."""
 
@@ -105,15 +117,8 @@ class Device:
             raise
 
     def _adopt(self, options: dict[str, Any]) -> None:
-        target = Target.of(options["soc"], options["cores"], options["ub_size"])
-        for name, choices in (("check", CHECKS), ("schedule", SCHEDULES)):
-            if options[name] not in choices:
-                raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {options[name]!r}")
-        seed, timeout = options["seed"], options["timeout"]
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise UsageError(f"the time limit (timeout) must be a positive number of seconds, not {timeout!r}")
-        self.seed = None if seed is None else whole_number("seed", seed, 0, (1 << 63) - 1)
-        self.target, self.timeout, self._options = target, timeout, options
+        self.target, self.seed = checked_options(options)
+        self.timeout, self._options = options["timeout"], options
         self.check: str = options["check"]
         self.schedule: str = options["schedule"]
         self.trace = bool(options["trace"])

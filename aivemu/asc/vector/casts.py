@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from aivemu.asc.enums import RoundMode
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import S, V
-from aivemu.core.instruction import Instruction, issue
 
+from aivemu.asc.enums import RoundMode
 from aivemu.asc.params import UnaryRepeatParams, VdeqInfo
+from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import Grid, Mask, Repeats, Walk, count_of, overloaded, repeat_width, strided
 from aivemu.asc.vector.lanewise import Rule, binary
 from aivemu.asc.vector.numerics import ROUNDINGS, convert, widen
 from aivemu.base.dtypes import Array, DType, float16, int8, int32, uint8, uint64
 from aivemu.base.errors import UsageError
+from aivemu.base.pipes import S, V
+from aivemu.core.instruction import Instruction, issue
 
 _SETS = 16
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from aivemu.asc.enums import CMPMODE, GatherMaskMode, SelMode
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import S, V
-from aivemu.core.instruction import Instruction, issue
 
+from aivemu.asc.enums import CMPMODE, GatherMaskMode, SelMode
 from aivemu.asc.params import BinaryRepeatParams, GatherMaskParams, UnaryRepeatParams
+from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import (
     MASK_PLACEHOLDER,
@@ -22,7 +20,6 @@ from aivemu.asc.vector.forms import (
     Walk,
     count_of,
     overloaded,
-    packing,
     repeat_width,
     strided,
 )
@@ -30,7 +27,10 @@ from aivemu.asc.vector.moves import at_address
 from aivemu.asc.vector.numerics import widen
 from aivemu.base.dtypes import Array, uint8, uint64
 from aivemu.base.errors import UsageError
+from aivemu.base.pipes import S, V
 from aivemu.base.soc import BLOCK_BYTES
+from aivemu.core.instruction import Instruction, issue
+from aivemu.core.operands import Operand
 
 _RELATIONS: dict[int, Call] = {
     CMPMODE.LT: np.less,
@@ -70,8 +70,7 @@ def _compare(
         op.block.registers["compare"] = np.resize(np.packbits(bits, bitorder="little"), _REGISTER_BYTES)
     else:
         limits.require_local(op, dst)
-        overlap = packing(dst, *sources)
-        op.write_bits(dst, bits.size, bits, flow=lambda *marks: whole(np.max(marks, axis=0)), overlap=overlap)
+        op.write_bits(dst, bits.size, bits, flow=lambda *marks: whole(np.max(marks, axis=0)))
 
 
 def _compare_count(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, cmp_mode: CMPMODE, count: int) -> None:
@@ -154,7 +153,7 @@ def _select(
     dst: LocalTensor, sel_mask: LocalTensor | None, src0: LocalTensor, src1: Any, mode: SelMode, span: int | Repeats
 ) -> None:
     op = issue("select", V)
-    sources = (src0, src1) if hasattr(src1, "get_size") else (src0,)
+    sources = (src0, src1) if isinstance(src1, Operand) else (src0,)
     limits.require(op, limits.SELECT, dst, *sources)
     width = repeat_width(dst)
     # In mode 0 every repeat uses the mask's first bits; in the others the mask runs on.
@@ -273,7 +272,7 @@ def gather_mask(
         pattern = marks[0].max(initial=0) if len(marks) == 2 else 0
         return np.maximum(marks[-1].take(kept), pattern)
 
-    op.write(dst, kept.size, op.read(src0, lanes).take(kept), flow=flow, overlap=packing(dst, src0))
+    op.write(dst, kept.size, op.read(src0, lanes).take(kept), flow=flow)
     return get_gather_mask_remain_count()
 
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from aivemu.asc.enums import MaskMode
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import S
-from aivemu.core.instruction import Instruction, issue
-from aivemu.core.lanes import Rows
 
+from aivemu.asc.enums import MaskMode
 from aivemu.asc.params import Strides
+from aivemu.asc.tensors import LocalTensor
 from aivemu.base.arith import ceil_div
 from aivemu.base.dtypes import Array, DType
 from aivemu.base.errors import UsageError
+from aivemu.base.pipes import S
 from aivemu.base.soc import BLOCK_BYTES, REPEAT_BYTES
+from aivemu.core.instruction import Instruction, issue
+from aivemu.core.lanes import Rows
 
 Call = Callable[..., Any]
 Lanes = int | Rows | Array
@@ -28,7 +28,9 @@ MAX_STRIDE = 65535
 _WORD = (1 << 64) - 1
 
 
-def overloaded(name: str, *forms: Call, pick: Callable[..., int] | None = None) -> Call:
+def overloaded(
+    name: str, *forms: Call, pick: Callable[..., int] | None = None, module: str = "aivemu.asc.vector"
+) -> Call:
     """One instruction with several signatures, shortest first.
 
     The number of arguments tells them apart. Where it cannot, `pick` takes the arguments and gives the form's index.
@@ -46,8 +48,8 @@ def overloaded(name: str, *forms: Call, pick: Callable[..., int] | None = None) 
     for function in (instruction, *forms):
         function.__name__ = function.__qualname__ = name
     vars(instruction)["forms"] = forms
-    # Kernels that import an instruction by name are pickled with a reference to it.
-    instruction.__module__ = "aivemu.asc"
+    # Where pickle finds it, for kernels that import an instruction by name.
+    instruction.__module__ = module
     return instruction
 
 
@@ -172,18 +174,12 @@ def count_of(op: Instruction, count: int, is_set_mask: bool = True) -> int:
     return op.integer(count, "count")
 
 
-def strided(op: Instruction, span: Repeats, *operands: LocalTensor, most: int = MAX_REPEATS) -> tuple[Grid, list[Walk]]:
-    """The grid of a mask form, and the walk of each operand. `most` is the greatest repeat stride."""
+def strided(op: Instruction, span: Repeats, *operands: LocalTensor) -> tuple[Grid, list[Walk]]:
+    """The grid of a mask form, and the walk of each operand."""
     if len(span.strides) < len(operands):
         raise UsageError(f"{op.name} has {len(operands)} operands: give it a BinaryRepeatParams")
     grid = grid_of(op, span.mask, span.times, span.is_set_mask, repeat_width(*operands))
-    return grid, [Walk.of(op, tensor, *pair, most) for tensor, pair in zip(operands, span.strides, strict=False)]
-
-
-def packing(dst: LocalTensor, *sources: LocalTensor) -> str:
-    """The overlap rule for results that are smaller than their sources: they may start where a source starts."""
-    start = dst.get_phy_addr()
-    return "any" if any(start == source.get_phy_addr() for source in sources) else "identical"
+    return grid, [Walk.of(op, tensor, *pair, MAX_REPEATS) for tensor, pair in zip(operands, span.strides, strict=False)]
 
 
 def _set_mask(name: str, counting: bool | None = None, bits: int | None = None) -> None:

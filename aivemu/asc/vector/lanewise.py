@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import V
-from aivemu.core.instruction import Instruction, issue
 
 from aivemu.asc.params import BinaryRepeatParams, UnaryRepeatParams
-from aivemu.asc.vector.forms import MAX_REPEATS, Call, Mask, Repeats, count_of, overloaded, packing, strided
+from aivemu.asc.tensors import LocalTensor
+from aivemu.asc.vector.forms import Call, Mask, Repeats, count_of, overloaded, strided
 from aivemu.asc.vector.limits import Limits, require
 from aivemu.asc.vector.numerics import convert, widen
 from aivemu.base.dtypes import Array
+from aivemu.base.pipes import V
+from aivemu.core.instruction import Instruction, issue
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,7 @@ class Rule:
     raw: bool = False
     """The meaning takes 16-bit floats as they are stored, not widened."""
     wants_op: bool = False
-    """The meaning takes the running instruction and the destination's type first."""
-    most_stride: int = MAX_REPEATS
+    """The meaning also takes the running instruction and the destination's type."""
 
     def run(
         self,
@@ -47,19 +46,18 @@ class Rule:
         op = issue(self.name, V, rate=self.rate)
         require(op, self.limits, dst, *sources)
         operands = (dst, *sources)
-        source_type = operands[-1].dtype
         if scalar is not None:
-            scalar = op.scalar(scalar, source_type)
+            scalar = op.scalar(scalar, operands[-1].dtype)
             more = (scalar if self.raw else widen(scalar),)
         if self.wants_op:
             more = (*more, op, dst.dtype)
         first = 0 if self.accumulates else 1
         if isinstance(span, Repeats):
-            grid, walks = strided(op, span, *operands, most=self.most_stride)
+            grid, walks = strided(op, span, *operands)
             lanes = grid.lanes(*walks)
             if grid.repeats > 1 and walks[0].repeat_step == 0 and grid.total == grid.repeats * len(grid.columns) > 0:
                 fed_back = [
-                    walk == walks[0] and tensor.get_phy_addr() == dst.get_phy_addr()
+                    walk == walks[0] and tensor.address == dst.address
                     for tensor, walk in zip(operands[first:], walks[first:], strict=True)
                 ]
                 if any(fed_back):
@@ -68,8 +66,7 @@ class Rule:
         else:
             lanes = [count_of(op, span, is_set_mask)] * len(operands)
         inputs = list(map(op.read, operands[first:], lanes[first:]))
-        overlap = packing(dst, *sources) if dst.dtype.itemsize < source_type.itemsize else "identical"
-        op.write(dst, lanes[0], self._compute(dst, inputs, more), overlap=overlap)
+        op.write(dst, lanes[0], self._compute(dst, inputs, more))
 
     def _compute(self, dst: LocalTensor, inputs: Sequence[Array], more: tuple[Any, ...]) -> Any:
         result = self.meaning(*(inputs if self.raw else map(widen, inputs)), *more)

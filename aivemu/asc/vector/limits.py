@@ -9,9 +9,8 @@ from collections.abc import Iterable
 from itertools import product
 
 from aivemu.asc.tensors import LocalTensor
-from aivemu.core.instruction import Instruction
-
 from aivemu.base.dtypes import CORE_DTYPES, CORE_FLOATS, INTEGERS, DType, as_dtype, bool_, float64
+from aivemu.core.instruction import Instruction
 
 Pair = tuple[DType, DType]
 Limits = dict[str, frozenset[Pair]]
@@ -47,6 +46,7 @@ RELU_CAST = _limits("", "f16>i8 f32>f16 i16>i8", product(CORE_DTYPES, repeat=2))
 MUL_CAST = _limits("", "f16>i8,u8", product(CORE_DTYPES, repeat=2))
 ADD_DEQ = _limits("", "i32>f16")
 CAST_DEQ = _limits("", "i16>i8,u8 i32>f16")
+QUANT = _limits("f16>i8 f32>i8", "", product(CORE_FLOATS, INTEGERS))
 LOGIC = _limits("i16 u16", "", (*INTEGERS, bool_))
 SHIFT = _limits("", "i16 u16 i32 u32", INTEGERS)
 MOVE = _limits("f16 f32 i16 u16 i32 u32", "bf16", _STORABLE)
@@ -69,11 +69,17 @@ def require_local(op: Instruction, *operands: object) -> None:
             op.report("bad-operand", message, help="copy the data into a UB buffer first.", fatal=True)
 
 
+def require_words(op: Instruction, tensor: LocalTensor, role: str) -> None:
+    require_local(op, tensor)
+    if not tensor.dtype.is_int() or tensor.dtype.itemsize != 4:
+        op.report("bad-operand", f"{op.name} takes its {role} as uint32, not {tensor.dtype}", fatal=True)
+
+
 def require(op: Instruction, limits: Limits, dst: LocalTensor, *sources: LocalTensor) -> None:
     """Report operands that are not in UB, sources of different types, and types that this SoC does not take."""
     require_local(op, dst, *sources)
     source = sources[0].dtype if sources else dst.dtype
-    for other in sources[1:]:
+    for other in sources:
         if other.dtype is not source:
             message = f"{op.name} needs sources of one dtype, and was given {source} and {other.dtype}"
             op.report("bad-operand", message, help="cast or reinterpret one of them.", fatal=True)

@@ -6,11 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from aivemu.asc.enums import TPosition, TransposeType
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import V
-from aivemu.core.instruction import Instruction, issue
 
+from aivemu.asc.enums import TransposeType
 from aivemu.asc.params import (
     BrcbRepeatParams,
     CopyRepeatParams,
@@ -18,6 +15,7 @@ from aivemu.asc.params import (
     TransDataTo5HDParams,
     TransposeParamsExt,
 )
+from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import (
     MAX_REPEATS,
@@ -35,7 +33,10 @@ from aivemu.asc.vector.forms import (
 from aivemu.asc.vector.lanewise import Rule
 from aivemu.base.dtypes import Array, DType, float16
 from aivemu.base.errors import UnsupportedError, UsageError
+from aivemu.base.pipes import V
 from aivemu.base.soc import BLOCK_BYTES
+from aivemu.core.instruction import Instruction, issue
+from aivemu.core.operands import Home
 
 _BLOCKS = 8
 _SIDE = 16
@@ -102,9 +103,7 @@ def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: 
 
 def _elements(op: Instruction, offsets: LocalTensor, lanes: Any, base: int, dtype: DType, unit: int) -> Array:
     """The element numbers that a tensor of byte offsets points at. Each must be a multiple of `unit`."""
-    limits.require_local(op, offsets)
-    if not offsets.dtype.is_int() or offsets.dtype.itemsize != 4:
-        op.report("bad-operand", f"{op.name} takes its byte offsets as uint32, not {offsets.dtype}", fatal=True)
+    limits.require_words(op, offsets, "byte offsets")
     places: Array = op.read(offsets, lanes, address=True).astype(np.int64) + op.integer(base, "the base offset")
     if np.bitwise_or.reduce(places, axis=None) & (unit - 1):
         message = f"{op.name} has the byte offset {places[places % unit != 0][0]}, which is no multiple of {unit}"
@@ -253,8 +252,8 @@ transpose: Call = overloaded("transpose", _transpose_square, _transpose_layout)
 
 
 def at_address(op: Instruction, address: int, dtype: DType) -> LocalTensor:
-    """The UB from a raw address on, for instructions that take addresses as data."""
-    return LocalTensor(dtype, TPosition.VECCALC, address, max(op.block.ub_size - address, 0) // dtype.itemsize)
+    """The allocated UB from a raw address on, for instructions that take addresses as data."""
+    return LocalTensor.at(Home(op.block.core.ub.bank, 0, op.block.ub_bytes), address, dtype)
 
 
 def _row_tensors(op: Instruction, rows: LocalTensor | Sequence[Any]) -> list[LocalTensor]:

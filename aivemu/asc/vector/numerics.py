@@ -8,8 +8,8 @@ from typing import Any
 
 import ml_dtypes
 import numpy as np
-from aivemu.asc.enums import RoundMode
 
+from aivemu.asc.enums import RoundMode
 from aivemu.base.dtypes import Array, DType, as_dtype, bfloat16, float16, float32
 
 _HALF, _BFLOAT = float16.dtype, bfloat16.dtype

@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+
 from aivemu.asc.enums import ReduceOrder
 from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import V
-from aivemu.core.instruction import Instruction, issue
-
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import (
     MAX_STRIDE,
@@ -25,7 +23,9 @@ from aivemu.asc.vector.forms import (
 )
 from aivemu.asc.vector.numerics import convert, widen
 from aivemu.base.dtypes import Array, DType, as_dtype, uint32
+from aivemu.base.pipes import V
 from aivemu.base.soc import BLOCK_BYTES
+from aivemu.core.instruction import Instruction, issue
 
 _BLOCKS = 8
 _ANY_REPEATS = (1 << 31) - 1

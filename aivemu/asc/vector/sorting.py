@@ -10,17 +10,17 @@ from collections.abc import MutableSequence, Sequence
 from typing import Any
 
 import numpy as np
-from aivemu.asc.tensors import LocalTensor
-from aivemu.base.pipes import S, V
-from aivemu.core.instruction import Instruction, issue
-from aivemu.core.lanes import Rows
 
 from aivemu.asc.params import MrgSort4Info, MrgSortSrcList
+from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import MAX_REPEATS, overloaded
 from aivemu.asc.vector.numerics import widen
 from aivemu.base.dtypes import Array, DType, float16, uint16, uint32
 from aivemu.base.errors import UsageError
+from aivemu.base.pipes import S, V
+from aivemu.core.instruction import Instruction, issue
+from aivemu.core.lanes import Rows
 
 GROUP = 32
 RECORD_BYTES = 8
@@ -55,9 +55,7 @@ def _worst_of_rows(rows: int, length: int, marks: Sequence[Array]) -> Array:
 
 def _sort(op: Instruction, dst: LocalTensor, src: LocalTensor, index: LocalTensor, rows: int, length: int) -> None:
     limits.require(op, limits.FLOATS, dst, src)
-    limits.require_local(op, index)
-    if index.dtype.itemsize != 4:
-        op.report("bad-operand", f"{op.name} takes its indices as uint32, not {index.dtype}", fatal=True)
+    limits.require_words(op, index, "indices")
     count = rows * length
     scores, indices = op.read(src, count), op.read(index, count)
     order = _order(_ranks(scores).reshape(rows, length))
@@ -70,7 +68,7 @@ def _sort(op: Instruction, dst: LocalTensor, src: LocalTensor, index: LocalTenso
         marks[1::2] = np.maximum(marks[1::2], index_marks.take(order))
         return marks
 
-    op.write(dst.reinterpret_cast(uint32), 2 * count, words.reshape(-1), flow=flow, overlap="none")
+    op.write(dst, 2 * count, words, flow=flow, overlap="none", dtype=uint32)
 
 
 def sort32(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, repeat_time: int) -> None:
@@ -119,7 +117,7 @@ def _merge(name: str, dst: LocalTensor, lists: MrgSortSrcList, params: MrgSort4I
     proposals = name == "mrg_sort4"
     unit, size = (dst.dtype, _FIELDS) if proposals else (uint32, 2)
     runs = [
-        op.read(source.reinterpret_cast(unit), Rows(repeats, size * length, size * total), aligned=False)
+        op.read(source, Rows(repeats, size * length, size * total), aligned=False, dtype=unit)
         for source, length in zip(sources, lengths, strict=True)
         if length
     ]
@@ -141,7 +139,7 @@ def _merge(name: str, dst: LocalTensor, lists: MrgSortSrcList, params: MrgSort4I
         worst: Array = np.maximum(_worst_of_rows(repeats, size * len(order) // repeats, scored), merged(marks))
         return worst
 
-    op.write(dst.reinterpret_cast(unit), size * len(order), merged(runs), flow=flow, overlap="none")
+    op.write(dst, size * len(order), merged(runs), flow=flow, overlap="none", dtype=unit)
 
 
 def _merge_by_params(dst: LocalTensor, sort_list: MrgSortSrcList, params: MrgSort4Info) -> None:

@@ -1,0 +1,12 @@
+"""A pytest plugin with the fixture that pyasc's test suites expect. A suite's own fixture of that name wins."""
+
+from __future__ import annotations
+
+import pytest
+
+from aivemu.asc.runtime.config import Backend
+
+
+@pytest.fixture
+def backend() -> Backend:
+    return Backend.Model

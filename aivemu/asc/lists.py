@@ -1,0 +1,87 @@
+"""Lists of tensors, described in GM.
+
+The description is uint64 words: the byte offset of the pointers; for each tensor a word of rank (low half) and index
+(high half), and its shape, or one unused word if the rank is 0; then a pointer to each tensor.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from aivemu.asc.tensors import GlobalAddress, GlobalTensor
+from aivemu.base.dtypes import DType, float32, uint32, uint64
+from aivemu.base.errors import UsageError
+from aivemu.base.pipes import S
+from aivemu.core.instruction import issue
+from aivemu.core.running import current_block
+from aivemu.core.scalars import number
+
+__all__ = ["ListTensorDesc", "TensorDesc"]
+
+_UNKNOWN = 0xFFFF_FFFF
+
+
+class TensorDesc:
+    def __init__(self, dtype: DType = float32) -> None:
+        self.dtype, self.index = dtype, 0
+        self.dims: list[int] = []
+        self.data = GlobalAddress()
+
+    def set_shape_addr(self, shape_ptr: Any) -> None:
+        """C++ needs room for the shape; here the description holds it."""
+
+    def get_dim(self) -> Any:
+        return number(len(self.dims), uint64)
+
+    def get_index(self) -> Any:
+        return number(self.index, uint64)
+
+    def get_shape(self, offset: int) -> Any:
+        return number(self.dims[offset], uint64)
+
+    def get_data_ptr(self) -> GlobalAddress:
+        return self.data
+
+    def get_data_obj(self) -> GlobalTensor:
+        return GlobalTensor(self.data, math.prod(self.dims))
+
+
+class ListTensorDesc:
+    """The listed tensors are device buffers (a pointer is `buffer.address`) that are also arguments of the launch."""
+
+    def __init__(self, data: GlobalAddress | None = None, length: int = _UNKNOWN, shape_size: int = _UNKNOWN) -> None:
+        self._count = 0
+        if data is not None:
+            self.init(data, length, shape_size)
+
+    def init(self, data: GlobalAddress, length: int = _UNKNOWN, shape_size: int = _UNKNOWN) -> None:
+        self._words = GlobalTensor(data).reinterpret_cast(uint64)
+        self._pointers = self._word(0) // uint64.itemsize
+        self._rank = self._word(1) & _UNKNOWN
+        self._entry = 1 + max(self._rank, 1)
+        self._count = (self._pointers - 1) // self._entry
+
+    def _word(self, place: int) -> int:
+        return int(self._words.get_value(place))
+
+    def get_size(self) -> Any:
+        return number(self._count, uint32)
+
+    def get_data_ptr(self, index: int, dtype: DType) -> GlobalAddress:
+        if not 0 <= index < self._count:
+            message = f"tensor {index} is asked of a list of {self._count}"
+            issue("get_data_ptr", S).report("out-of-bounds", message, "check the index.", fatal=True)
+        address = self._word(self._pointers + index)
+        for home in current_block().gm.homes:
+            if home.lo <= address < max(home.hi, home.lo + 1):
+                return GlobalAddress.at(home, address, dtype)
+        raise UsageError(
+            f"tensor {index} of the list is at {address:#x}, in no argument: pass its buffer to the launch"
+        )
+
+    def get_desc(self, desc: TensorDesc, index: int) -> None:
+        desc.data = self.get_data_ptr(index, desc.dtype)
+        entry = 1 + int(index) * self._entry
+        desc.index = self._word(entry) >> 32
+        desc.dims = [self._word(entry + 1 + axis) for axis in range(self._rank)]
