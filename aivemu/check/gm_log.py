@@ -81,7 +81,7 @@ class GmLog:
 
     def wrote_all(self, lo: int, hi: int) -> bool:
         """Whether this block's plain writes of this phase cover all these bytes."""
-        runs = [(*run[:2], None) for (kind, _, _), run in self._growing.items() if kind == WRITE]
+        runs = [(run[0], run[1], None) for (kind, _, _), run in self._growing.items() if kind == WRITE]
         runs += [(key[0], key[1], key[7]) for key in self._rows if key[2] == WRITE and key[0] < hi and lo < key[1]]
         if not runs:
             return False

@@ -69,7 +69,7 @@ class Order:
     def _steps(self) -> list[tuple[int, int, Any, list[int] | None]]:
         """All events as (epoch, version, clock, releases acquired), each after those that it depends on."""
         observed = self._observed_publications()
-        steps = []
+        steps: list[tuple[tuple[int, int], Any]] = []
         for number, epoch in enumerate(self._epochs):
             latest = 0
             for event in epoch.events:

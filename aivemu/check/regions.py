@@ -32,7 +32,8 @@ def prove(name: str, nbytes: int, regions: Iterable[Region]) -> list[Finding]:
             findings.append(
                 Finding(
                     "workspace-overlap",
-                    f"regions {name}.{first.name} and {name}.{second.name} share bytes {lo} to {hi - 1} in phase {phase}",
+                    f"regions {name}.{first.name} and {name}.{second.name} share bytes {lo} to {hi - 1} "
+                    f"in phase {phase}",
                     why=f"{first.name} lives in {first.lifetime}, and {second.name} in {second.lifetime}.",
                     help="move one of them, or end one's life at a barrier before the other's begins.",
                     subject=f"{name}.{first.name}",

@@ -75,7 +75,7 @@ class StaleLines:
         flushed = []
         for epoch in phase.epochs:
             for tick, address, filled, filled_at, *uses in epoch.lines:
-                writes, reads = ([(GmSite(*epoch.sites[site]), *use) for site, use in part] for part in uses)
+                writes, reads = ([(GmSite(*epoch.sites[site]), use[0], use[1]) for site, use in part] for part in uses)
                 tenure = _Tenure(epoch.block, address, filled, tuple(filled_at), tick, writes, reads)
                 if filled < epoch.first_acquire and (earlier := self._held.pop((epoch.block, address), None)):
                     tenure.stale = earlier.stale

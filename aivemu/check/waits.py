@@ -1,4 +1,4 @@
-"""Who waits for what across cores: barriers, one-slot signals and counted flags, and what it means when none can go on."""
+"""Who waits for what across cores (barriers, one-slot signals, counted flags), and why none can go on."""
 
 from __future__ import annotations
 

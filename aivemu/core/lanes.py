@@ -40,7 +40,7 @@ class Place:
         self.strides: tuple[int, ...] | None = None
         self.shape: tuple[int, ...]
         if isinstance(lanes, Rows):
-            self._rows(*map(int, lanes), size)
+            self._rows(int(lanes.count), int(lanes.length), int(lanes.stride), size)
         elif isinstance(lanes, Runs):
             self._runs(lanes, size)
         elif isinstance(lanes, np.ndarray):

@@ -126,7 +126,7 @@ def _outside(op: Instruction, tensor: Operand, place: Place, kind: int) -> None:
         f"core {block.index} {kinds.verb(kind)} {elements}, but {name} has {(home.hi - home.lo) // size} elements",
         block.site(op.line, kinds.action(kind), op.pipe),
         why=f"The {op.name} reaches {beyond}, in {'GM' if home.window else 'the UB'}.",
-        help="check the offset, and the length of the last tile and the last core; asc.data_copy_pad moves exact lengths."
+        help="check the offset, and the last tile's and last core's length; asc.data_copy_pad moves exact lengths."
         if home.window
         else "make the buffer as large as its largest use.",
         subject=name if home.window else f"UB {home.lo}",

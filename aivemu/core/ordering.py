@@ -98,7 +98,7 @@ class Ordering:
             cure = f"call asc.pipe_barrier(asc.PipeID.PIPE_{first}) between the two."
             why = f"two {first} transfers may finish in either order"
             if source == V:
-                why = f"with auto_sync=False, the {self._block.soc.name} does not order one vector instruction after another"
+                why = f"with auto_sync=False, the {self._block.soc.name} does not order V after V"
         else:
             cure = f"put asc.set_flag and asc.wait_flag(asc.HardEvent.{first}_{second}, id) between the two"
             why = f"no flag pair, queue or barrier of all pipes leads from {first} to {second}"

@@ -212,16 +212,12 @@ def number(value: Any, dtype: Any) -> Any:
     return _integer(int(value) if isinstance(value, Wrapped) else exact, exact, dtype, value)
 
 
-def counter(value: int) -> int:
-    return Counter(value)
-
-
 def _combine(meaning: Operation, left: Any, right: Any, typed: Integer, other: Any) -> Any:
     if not isinstance(other, int | float | np.number):
         return NotImplemented
     if type(typed) is Counter:
-        if isinstance(other, Scalar) and type(other) is not Counter:
-            return NotImplemented if isinstance(other, Float) else _combine(meaning, left, right, other, typed)  # type: ignore[arg-type]
+        if isinstance(other, Integer) and type(other) is not Counter:
+            return _combine(meaning, left, right, other, typed)
         if not isinstance(other, int | np.integer):
             return NotImplemented
         return Counter(meaning(int(left), int(right)))
@@ -253,7 +249,7 @@ def _float_method(kind: type[Float], meaning: Operation, reflected: bool) -> Ope
     def method(self: Any, other: Any) -> Any:
         if not isinstance(other, int | float | np.number):
             return NotImplemented
-        left, right = rounded(float(self)), rounded(float(other))  # type: ignore[arg-type]
+        left, right = rounded(float(self)), rounded(float(other))
         return kind(meaning(right, left) if reflected else meaning(left, right))
 
     return method

@@ -52,7 +52,7 @@ class Hub:
         self._begin_phase, self._end_phase, self._tick = begin_phase, end_phase, tick
         self._cores = min(spec.cores, spec.blocks)
         self._waits = Waits(spec.blocks)
-        self._terminal = Terminal(pool, self._cores, lambda core, answer: pool.send(core, self._go(answer)))
+        self._terminal = Terminal(pool, self._cores, spec.launch)
         self._running: set[int] = set()
         self._ready: dict[int, bytes] = {}
         """Under the serial schedule, the cores that could run, with the message that lets each."""

@@ -191,6 +191,8 @@ class Pool:
             for pipe in (helper.stdin, helper.stdout):
                 if pipe is not None:
                     pipe.close()
+        # A traceback may keep the pool, but must not keep the control page mapped.
+        vars(self).pop("control", None)
         self._socket.close()
         self._context.term()
         while self._descriptors:

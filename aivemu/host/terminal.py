@@ -5,17 +5,17 @@ from __future__ import annotations
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable
 from typing import Any
 
+from aivemu.core import link
 from aivemu.host.pool import Pool
 
 
 class Terminal:
     """One core at a time has the prompt, and all the others stand still while it does."""
 
-    def __init__(self, pool: Pool, cores: int, answer: Callable[[int, Any], None]) -> None:
-        self._pool, self._cores, self._answer = pool, cores, answer
+    def __init__(self, pool: Pool, cores: int, launch: int) -> None:
+        self._pool, self._cores, self._launch = pool, cores, launch
         self._owner: int | None = None
         self._queue: deque[int] = deque()
         self._paused: list[int] = []
@@ -25,6 +25,9 @@ class Terminal:
     @property
     def in_use(self) -> bool:
         return self._owner is not None
+
+    def _answer(self, core: int, answer: Any) -> None:
+        self._pool.send(core, self._pool.pack((link.GO, self._launch, answer)))
 
     def show(self, core: int, stream: str, text: str) -> None:
         if core == self._owner and text.endswith(") ") and "\n" not in text:
