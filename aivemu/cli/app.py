@@ -7,6 +7,7 @@ import io
 import os
 import sys
 import traceback
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -62,6 +63,8 @@ def build_app(first_argument: str = "") -> typer.Typer:
 
 
 def dispatch(arguments: list[str]) -> int:
+    # A stream that the shell has closed is None.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
             stream.reconfigure(errors="backslashreplace")
@@ -74,7 +77,8 @@ def dispatch(arguments: list[str]) -> int:
     except Exception as raised:
         error = _as_ours(raised, arguments)
     if "--json" in arguments:
-        print_json({"verdict": "error", **error_fields(error)})
+        with suppress(OSError):  # Standard output may be the very thing that failed.
+            print_json({"verdict": "error", **error_fields(error)})
     print_error(error)
     return error.exit_status
 

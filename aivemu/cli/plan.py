@@ -67,7 +67,7 @@ def command(
     show(summary.title(plan), "", facts(rows))
     for index, step in enumerate(plan.steps):
         show(*_step_parts(plan, index, step))
-    proved = ": the host proved that each UB layout fits and that no live workspace regions overlap"
+    proved = ": each UB layout fits, and no live regions overlap"
     on_cores = any(not step.on_aicpu for step in plan.steps)
     show("", *map(summary.warning, plan.warnings), text(STATUS, "bold yellow") + text(proved * on_cores))
 

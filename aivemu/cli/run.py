@@ -196,7 +196,7 @@ def _show_screen(outcome: Outcome, origin: dict[str, Any]) -> None:
         ("input", origin["file"] or f"generated: {origin['dist']}, seed {origin['seed']}"),
         *(("", text(note, "yellow")) for note in origin["notes"]),
         *summary.plan_rows(outcome.plan),
-        *summary.run_rows(report),
+        *(() if outcome.error else summary.run_rows(report)),
         ("time", f"{outcome.seconds:.2f} s to emulate{schedule}"),
         *((name, summary.preview(array)) for name, array in outcome.results.items()),
     ]
@@ -224,4 +224,6 @@ def _about_checks(outcome: Outcome) -> str:
         return counted(len(outcome.findings), "finding")
     if outcome.report.check == "off":
         return "the checker was off"
-    return "no findings" if outcome.report.launches or outcome.error else "no kernel ran, so the checker saw nothing"
+    if outcome.error:
+        return "no findings until then"
+    return "no findings" if outcome.report.launches else "no kernel ran, so the checker saw nothing"

@@ -70,7 +70,7 @@ def _work(plan: Plan) -> str:
     for unit, shares in work.items():
         least, most = min(map(len, shares)), max(map(len, shares))
         each = f"{most:,}" if least == most else f"{least:,} to {most:,}"
-        parts.append(f"{sum(map(len, shares)):,} {unit} ({each} a core)")
+        parts.append(f"{counted(sum(map(len, shares)), unit.removesuffix('s'), unit)} ({each} a core)")
     sizes = {name: size for name, size in plan.tiling.items() if name.endswith("tile") and size}
     if sizes:
         parts.append(", ".join(f"{name.replace('_', ' ')} size {size:,}" for name, size in sizes.items()))

@@ -118,6 +118,11 @@ def test_bad_usage_is_a_message_and_status_2(cli, line, message):
     assert (report["verdict"], report["exit_status"]) == ("error", 2)
 
 
+def test_a_time_limit_shows_where_the_cores_stand(cli):
+    status, out, _ = cli("run unique --shape 2^22 --cores 1 --time-limit 1e-9")
+    assert status == 1 and "time limit" in out and "FAIL  stopped" in out and "estimate" not in out
+
+
 def test_users_text_stays_text(cli):
     _, _, err = cli("run neg --input", "[/red]\x1b[2J:smile:\udcff.csv")
     assert "[/red]\\x1b[2J:smile:\\udcff.csv" in err

@@ -29,6 +29,8 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         trouble = "it is a directory; name a file in it"
     elif not os.path.isdir(target.parent):
         trouble = f"the directory {Path(path).parent} does not exist; create it first"
+    elif len(os.fsencode(target.name)) > os.pathconf(target.parent, "PC_NAME_MAX"):
+        trouble = "its name is too long; shorten it"
     elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
         trouble = "permission denied; choose another place"
     else:
