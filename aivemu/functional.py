@@ -67,11 +67,16 @@ def run(op: str, input: Any, device: Device | None = None, **attributes: Any) ->
     operator = registry.get(op)
     if device is not None and not isinstance(device, Device):
         raise UsageError(f"device must be an aivemu.Device or None, not {device!r}")
+    device = device or current_device()
+    with device.recording():
+        return _run(operator, input, device, attributes)
+
+
+def _run(operator: Operator, input: Any, device: Device, attributes: Mapping[str, Any]) -> dict[str, Array]:
     source = input if isinstance(input, Buffer) else as_numpy(input)
     x = Tensor.dense("self", source.shape, as_dtype(source.dtype))
     outputs = describe_outputs(operator, x, operator.checked_attributes(attributes))
     tensors = {"self": _dense_tensor(x)} | {name: _dense_tensor(output) for name, output in outputs.items()}
-    device = device or current_device()
     executor = aclOpExecutor(operator, device, tensors, attributes)
 
     # Freed at once, not when collected: a traceback would keep large buffers alive.

@@ -192,9 +192,9 @@ class Plan:
             "blocks": step.blocks,
             "tiling_key": step.tiling_key,
             "tiling": [
-                {"name": name, "value": value, "unit": tiling.fields[name].unit, "doc": tiling.fields[name].doc}
+                {"struct": type(tiling).__name__, "name": name, "value": value, "unit": spec.unit, "doc": spec.doc}
                 for tiling in step.tilings
-                for name, value in tiling.to_dict().items()
+                for (name, value), spec in zip(tiling.to_dict().items(), tiling.fields.values(), strict=True)
             ],
             "work": {
                 unit: [{"start": share.start, "step": share.step, "count": len(share)} for share in shares]

@@ -51,10 +51,19 @@ class _Run:
                 self.device.launch(step.kernel, step.blocks, *arguments)
         shapes = {name: self._reported_shape(name) for name in self.dynamic}
         for name, output in self.plan.outputs.items():
-            tensor, size = self.plan.tensors[name], math.prod(shapes.get(name, output.shape))
-            if size and tensor.is_contiguous:
-                self.device.require_defined(self._span(tensor.flat().narrow(0, 0, size)), name)
+            if size := math.prod(shapes.get(name, output.shape)):
+                self._require_defined(self.plan.tensors[name], size)
         return shapes
+
+    def _require_defined(self, tensor: Tensor, size: int) -> None:
+        """The first `size` elements are a result. What lies between a view's elements is not."""
+        if tensor.is_contiguous:
+            self.device.require_defined(self._span(tensor.flat().narrow(0, 0, size)), tensor.name)
+        elif (marks := self._marks(tensor)) is not None and (undefined := marks.any(-1).ravel()[:size]).any():
+            first = int(undefined.argmax())
+            offset = int(np.dot(np.unravel_index(first, tensor.shape), tensor.strides)) * tensor.dtype.itemsize
+            element = self._span(tensor).view(offset, (1,), tensor.dtype)
+            self.device.require_defined(element, f"{tensor.name}.flat[{first}:]")
 
     def _span(self, tensor: Tensor) -> Buffer:
         return self.storages[tensor.name].view(tensor.offset * tensor.dtype.itemsize, (tensor.span,), tensor.dtype)
@@ -64,9 +73,11 @@ class _Run:
         return self._span(tensor).with_regions(regions) if regions else self._span(tensor)
 
     def _host_view(self, tensor: Tensor) -> Array:
-        strides = [stride * tensor.dtype.itemsize for stride in tensor.strides]
-        # `as_strided` would lose the bfloat16 type.
-        return np.ndarray(tensor.shape, tensor.dtype.dtype, self._span(tensor).host_view().view(np.uint8), 0, strides)
+        return _elements(tensor, self._span(tensor).host_view().view(np.uint8)).view(tensor.dtype.dtype)[..., 0]
+
+    def _marks(self, tensor: Tensor) -> Array | None:
+        marks = self._span(tensor).undefined_marks()
+        return None if marks is None else _elements(tensor, marks)
 
     def _run_on_aicpu(self, step: Step) -> None:
         with np.errstate(all="ignore"):
@@ -79,12 +90,17 @@ class _Run:
             if tensor.name in self.dynamic:
                 record = np.array([SHAPE_FLAG + array.ndim, *array.shape], np.int64)
                 self.storages[SHAPE_BUFFER].write(record, 8 * SHAPE_RECORD_WORDS * self.records[tensor.name])
-                tensor = tensor.flat().narrow(0, 0, array.size) if tensor.is_contiguous else tensor
-            if tensor.size == array.size:
-                self._host_view(tensor)[...] = array.reshape(tensor.shape)
-            else:
-                self._host_view(tensor).flat[: array.size] = array.ravel()
-            self._span(tensor).mark_defined()
+            self._store(tensor, array)
+
+    def _store(self, tensor: Tensor, array: Array) -> None:
+        """Write the first elements of a view."""
+        if tensor.is_contiguous:
+            self._span(tensor).write(array.astype(tensor.dtype.dtype, copy=False))
+            return
+        index = np.unravel_index(np.arange(array.size), tensor.shape)
+        self._host_view(tensor)[index] = array.ravel()
+        if (marks := self._marks(tensor)) is not None:
+            marks[index] = 0
 
     def _reported_shape(self, name: str) -> Shape:
         capacity = self.plan.outputs[name].shape
@@ -96,3 +112,10 @@ class _Run:
         if not 0 <= rank <= MAX_RANK or min(shape, default=0) < 0 or math.prod(shape) > math.prod(capacity):
             raise ShapeError((), f"the shape buffer holds no valid shape for {name}: its record is {[head, *sizes]}")
         return shape
+
+
+def _elements(tensor: Tensor, span: Array) -> Array:
+    """The bytes of a tensor's span, in its shape and with a last axis for each element's bytes."""
+    width = tensor.dtype.itemsize
+    strides = (*(stride * width for stride in tensor.strides), 1)
+    return np.ndarray((*tensor.shape, width), np.uint8, span, 0, strides)

@@ -212,3 +212,16 @@ def test_the_manual_lists_every_call():
         for name in {each.name for each in operator.calls}:
             rows = [f"| `{name}` | {', '.join(each.parameters)} |" for each in operator.calls if each.name == name]
             assert any(row in manual for row in rows), rows
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_only_a_views_own_elements_are_a_result(dev, dtype):
+    width = np.dtype(dtype).itemsize
+    x, pointer = Memory(np.ones(3, dtype)), acl.aclrtMalloc(6 * width)[1]
+    call("aclnnNeg", x.tensor(), described([3], dtype, stride=[2], tensorData=pointer))
+    bits = [described([3], "int32", stride=[width // 2], offset=at, tensorData=pointer) for at in (0, width // 4)]
+    out = Memory(np.zeros(6, np.int32)).tensor(lambda a: a[::2])
+    call("aclnnNeg", bits[0], out)
+    queue("aclnnNeg", bits[1], out)
+    assert acl.aclrtSynchronizeStream(None) == 361001
+    assert [finding.kind for finding in dev.last_run.findings] == ["uninitialized"]

@@ -92,6 +92,13 @@ def test_errors_name_the_argument(dev, attempt, words):
         attempt()
 
 
+def test_a_refused_call_is_the_last_run(dev):
+    aivemu.neg(X)
+    with pytest.raises(aivemu.UsageError) as caught:
+        aivemu.neg(X > 0)
+    assert (caught.value.status, dev.last_run.plan, dev.last_run.launches) == (161002, None, [])
+
+
 def test_torch_in_torch_out(dev):
     torch = pytest.importorskip("torch")
     x = torch.tensor([[2.5, -1.0], [0.5, 4.0]], dtype=torch.bfloat16, requires_grad=True).T

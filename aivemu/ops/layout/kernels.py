@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import aivemu.asc as asc
 from aivemu.ops.layout.tiling import Walk
 from aivemu.ops.shared.tiles import Spread, own_tiles, vector_barrier
@@ -77,9 +75,9 @@ def iota(y: asc.GlobalAddress, view: Walk, tiling: Spread, layout: UbLayout) -> 
 
 
 @asc.jit(auto_sync=False)
-def fill(y: asc.GlobalAddress, value: asc.ConstExpr[Any], tiling: Spread, layout: UbLayout) -> None:
+def fill(y: asc.GlobalAddress, value: asc.ConstExpr[float], tiling: Spread, layout: UbLayout) -> None:
     dst, ub = asc.GlobalTensor(y), layout.allocate(asc.TPipe())
-    asc.lane_fill(ub.values, value, tiling.step)
+    asc.lane_fill(ub.values, value, tiling.step)  # type: ignore[arg-type]
     asc.fence(asc.HardEvent.V_MTE3)
     for start, count in own_tiles(tiling):
         asc.store(dst[start:], ub.values, count)
