@@ -106,6 +106,10 @@ class GmLog:
         self._events.append((TAKE, max(versions), versions))
         self.acquires += 1
 
+    def may_have_heard_of(self, pipe: int, tick: int, version: int) -> bool:
+        """Whether other cores were told of an access of this block, and one of them may have answered."""
+        return self.acquires > self.first_acquire and bool(version or tick <= self.released[pipe])
+
     def close_epoch(self, lines: list[Any]) -> Epoch | None:
         for (kind, pipe, site), (lo, hi, acquires, tick) in self._growing.items():
             self._rows[lo, hi, kind, pipe, site, acquires, 0, None] = tick

@@ -50,9 +50,11 @@ class CachePort:
                     self._report(tensor, lo, message, own, other, scalar_cache.FLUSH_BEFORE_READ)
 
     def _fill(self, op: Instruction, address: int) -> HeldLine:
-        line = self.held.lines[address] = HeldLine(self._block.gm.log.acquires, op.line)
+        log = self._block.gm.log
+        line = self.held.lines[address] = HeldLine(log.acquires, op.line)
         for access, mask in self._block.ordering.gm.unfinished_writes(S, address, address + CACHE_LINE_BYTES):
-            line.bypassed[access[1], access[4]] = mask
+            if not log.may_have_heard_of(access[1], access[2], access[5]):
+                line.bypassed[access[1], access[4]] = mask
         return line
 
     def bypass(self, op: Instruction, kind: int, tensor: Operand, footprint: Footprint) -> None:

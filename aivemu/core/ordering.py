@@ -62,8 +62,8 @@ class Ordering:
                 continue
             key = "pipe-race", frozenset((earlier[4], access[4]))
             log = block.gm.log
-            if log.acquires > log.first_acquire and (version or tick <= log.released[source]):
-                # Other cores were told of the earlier access, and one may have answered: the host decides.
+            if log.may_have_heard_of(source, tick, version):
+                # Only the host can follow order through other cores.
                 if key not in log.suspects:
                     log.suspects[key] = self._describe(earlier, access, tensor, address).to_dict(), set()
                 log.suspects[key][1].add((source, tick, version, log.acquires))
