@@ -45,6 +45,7 @@ class Block:
         self.core, self.spec, self.soc, self.index = core, spec, soc, index
         self.checked = spec.check != "off"
         self.insert_sync = spec.insert_sync
+        self.compiler_syncs = self.checked and (spec.auto_sync or spec.insert_sync)
         self.ub_size = spec.ub_size
         self.phase = 0
         self.instructions = 0

@@ -49,6 +49,8 @@ def issue(name: str, pipe: int, rate: float | None = None, simt: bool = False) -
     op.sources = []
     op.marks = None
     op.lanes = op.nbytes = op.version = op.scalar_mark = 0
+    if block.compiler_syncs and pipe:
+        block.ordering.clocks.step(pipe)
     if simt:
         block.run_simt(op.line)
     return op
