@@ -1,0 +1,1 @@
+"""Timelines, reports and comparisons, made from what a run recorded."""
