@@ -71,7 +71,10 @@ class Ordering:
             if not block.repeats(key):
                 block.add(key, self._describe(earlier, access, tensor, address))
             # Going on as if cured keeps one missing sync from being reported for every buffer behind it.
-            self.clocks.acquire(pipe, self.clocks.release(source))
+            if source == pipe and block.compiler_syncs:
+                self.clocks.known[pipe][pipe] = self.clocks.tick[pipe] - 1
+            else:
+                self.clocks.acquire(pipe, self.clocks.release(source))
 
     def _describe(self, earlier: Access, later: Access, tensor: Operand, address: int) -> Finding:
         block, window = self._block, tensor.home.window
