@@ -28,15 +28,19 @@ def their_signatures(function):
     if not inspect.isfunction(function):
         return []
     if not function.__code__.co_flags & inspect.CO_VARARGS:
-        return [parameters(function)]
+        # A constructor that needs a handle is for pyasc's compiler alone.
+        return [] if function.__code__.co_varnames[1:2] == ("handle",) else [parameters(function)]
     scope = ast.parse(textwrap.dedent(inspect.getsource(sys.modules[function.__module__])))
     for name in function.__qualname__.split(".")[:-1]:
         scope = next(node for node in scope.body if getattr(node, "name", "") == name)
-    return [
-        [argument.arg for argument in node.args.args if argument.arg not in INTERNAL]
+    overloads = [
+        [argument.arg for argument in node.args.args if argument.arg not in ("self", "cls")]
         for node in scope.body
         if getattr(node, "name", "") == function.__name__ and "overload" in ast.dump(node)
     ]
+    # Where the two disagree, the names that work are those of the function itself.
+    fixed = [name for name in function.__code__.co_varnames[: function.__code__.co_argcount] if name not in INTERNAL]
+    return [fixed + names[len(fixed) :] for names in overloads if "handle" not in names]
 
 
 def describe_pyasc():
@@ -45,7 +49,7 @@ def describe_pyasc():
 
     surface = {}
     for prefix, module in (("", asc), ("adv.", asc.adv)):
-        for name in module.__all__:
+        for name in set(module.__all__) - {"basic", "core", "fwk"}:
             value = getattr(module, name)
             surface[prefix + name] = their_signatures(value.__init__ if inspect.isclass(value) else value)
             if inspect.isclass(value) and issubclass(value, enum.Enum):
@@ -100,17 +104,14 @@ def main():
         print(__doc__, file=sys.stderr)
         return 2
     theirs = json.loads(subprocess.check_output([sys.argv[1], __file__, "--describe"]))
-    from aivemu.asc import compat
-
-    compat.install()
-    import asc
+    from aivemu import asc
 
     verdicts = {path: verdict(asc, path, signatures) for path, signatures in theirs.items()}
     totals = Counter(verdicts.values())
     print(f"pyasc has {len(theirs)} public names, methods and enum members")
     for kind, meaning in MEANINGS.items():
         print(f"{totals[kind]:5}  {meaning}")
-        for path in (path for path in verdicts if verdicts[path] == kind and kind not in ("same", "refused")):
+        for path in (path for path in sorted(verdicts) if verdicts[path] == kind and kind not in ("same", "refused")):
             print(f"         {path}", *(f"({', '.join(names)})" for names in theirs[path] if kind == "differs"))
     print("Extensions:", ", ".join(sorted(set(asc.__all__) - set(theirs))))
     return 1 if totals["missing"] or totals["differs"] else 0

@@ -59,16 +59,16 @@ class ScalarArray(Sequence[Any]):
         return place
 
 
-def array(dtype: DType, values: int | Iterable[Any], /, fill_value: float | None = None) -> ScalarArray:
+def array(dtype: DType, length_or_values: int | Iterable[Any], fill_value: float | None = None) -> ScalarArray:
     """An array of the given values, or of that many elements, which are undefined without a `fill_value`."""
     dtype = as_dtype(dtype)
-    if isinstance(values, Iterable):
-        return ScalarArray(dtype, [number(value, dtype) for value in values])
+    if isinstance(length_or_values, Iterable):
+        return ScalarArray(dtype, [number(value, dtype) for value in length_or_values])
     op = issue("array", S)
     fill = number(fill_value or 0, dtype)
     if fill_value is None and op.block.checked:
         fill = Undefined(fill, op.block.origin(op.line, S, lambda: "an asc.array"))
-    return ScalarArray(dtype, [fill] * op.integer(values, "an array's length", most=1 << 15))
+    return ScalarArray(dtype, [fill] * op.integer(length_or_values, "an array's length", most=1 << 15))
 
 
 class ShapeInfo:

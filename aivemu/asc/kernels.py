@@ -40,8 +40,8 @@ class ConstExpr(Generic[Value]):
         return value
 
     @staticmethod
-    def unwrap(value: Value) -> Value:
-        return value
+    def unwrap(obj: Value) -> Value:
+        return obj
 
 
 def _checked_options(options: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from aivemu.asc.enums import HardEvent, TPosition
 from aivemu.asc.tensors import LocalTensor, require_ub_position
 from aivemu.base import dtypes
 from aivemu.base.arith import align_up
-from aivemu.base.errors import UsageError
+from aivemu.base.errors import UnsupportedError, UsageError
 from aivemu.base.findings import Line
 from aivemu.base.pipes import MTE2, MTE3, S, V
 from aivemu.core.instruction import Instruction, issue
@@ -138,6 +138,11 @@ class TQueBind:
             if token is not None:
                 self._wait(op, self._producer, token)
 
+    def init_buf_handle(self, *args: Any, **named: Any) -> None:
+        raise UnsupportedError("buffer handles belong to custom C++ pools, which are not emulated: use asc.TBufPool")
+
+    init_start_buf_handle = init_buf_handle
+
     def get_tensor_count_in_que(self) -> int:
         return len(self._queued)
 
@@ -160,7 +165,7 @@ def _hand_out(home: Home, address: int, dtype_or_tensor: Any) -> LocalTensor:
 
 
 class TQue(TQueBind):
-    def __init__(self, pos: Any = _IN, depth: int = 1) -> None:
+    def __init__(self, pos: Any = _IN, depth: int = 1, mask: int = 0) -> None:
         super().__init__(require_ub_position(pos), pos, depth)
 
 

@@ -139,6 +139,9 @@ def check_overlap(op: Instruction, dst: Operand, written: Footprint, size: int, 
     tensor, lo, hi, gaps, source_size, _ = source
     if rule == "identical" and tensor.address == dst.address and size <= source_size:
         return
+    if lo < tensor.home.lo or hi > tensor.home.hi:
+        # A source that overruns into its neighbour is already an out-of-bounds finding.
+        return
     if footprints.first_shared(footprints.intervals(*written), footprints.intervals(lo, hi, gaps)) is None:
         return
     widening = tensor.address == dst.address and rule == "identical"

@@ -13,16 +13,24 @@ def kernel(flag: asc.GlobalAddress, shared: asc.GlobalAddress, out: asc.GlobalAd
     core = asc.get_block_idx()
     flag_gm, shared_gm, out_gm = asc.GlobalTensor(flag), asc.GlobalTensor(shared), asc.GlobalTensor(out)
     asc.sync_words(flag_gm)
-    tile, seen = asc.LocalTensorAuto(asc.float32, BLOCK), asc.LocalTensorAuto(asc.int32, BLOCK)
-    asc.duplicate(seen, int(core == 0), BLOCK)
+    pipe = asc.TPipe()
+    tile, seen = pipe.buffer(asc.float32, BLOCK), pipe.buffer(asc.int32, BLOCK)
     if core == 0:
         asc.duplicate(tile, 7.0, BLOCK)
+        asc.duplicate(seen, 1, BLOCK)
+        asc.fence(asc.HardEvent.V_MTE3)
         asc.data_copy(shared_gm, tile, BLOCK)
-        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+        # Two stores may land in either order, and the flag must be the later.
+        asc.pipe_barrier(asc.PipeID.PIPE_MTE3)
         asc.data_copy(flag_gm, seen, BLOCK)
-    while seen.get_value(0) == 0:
-        asc.data_copy(seen, flag_gm, BLOCK)
-    asc.data_copy(tile, shared_gm, BLOCK)
+    else:
+        while True:
+            asc.data_copy(seen, flag_gm, BLOCK)
+            asc.fence(asc.HardEvent.MTE2_S)
+            if seen.get_value(0):
+                break
+        asc.data_copy(tile, shared_gm, BLOCK)
+        asc.fence(asc.HardEvent.MTE2_MTE3)
     asc.data_copy(out_gm[core * BLOCK :], tile, BLOCK)
 
 

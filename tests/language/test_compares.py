@@ -115,3 +115,23 @@ def test_gather_mask_counts_and_drops_an_undefined_tail(in_ub, rng):
     want = [lane for lane, bit in enumerate(bits_of(pattern)) if bit]
     got = in_ub(body, np.zeros(152, np.int32), np.arange(152, dtype=np.int32), pattern, undefined={1: 96})[0]
     assert got.tolist() == want + [0] * (150 - len(want)) + [len(want), 0]
+
+
+@pytest.mark.parametrize("by_mask", [False, True])
+@pytest.mark.parametrize(("used", "kinds"), [(50, []), (51, ["uninitialized"])])
+def test_masks_combine_bit_by_bit_over_an_undefined_tail(kinds_of, by_mask, used, kinds):
+    def body(dst, first, second, x):
+        asc.duplicate(x, 1, 50)
+        asc.compare_scalar(first, x, 0, asc.CMPMODE.GT, 64)
+        asc.compare_scalar(second, x, 5, asc.CMPMODE.GT, 50)
+        asc.bitwise_not(second, second, 4)
+        asc.bitwise_and(first, first, second, *(([0b1111], 1, asc.BinaryRepeatParams()) if by_mask else (4,)))
+        asc.select(dst, first, dst, 0, SCALAR, used)
+
+    arrays = np.ones(64, F32), *np.ones((2, 16), np.uint16), np.ones(64, F32)
+    assert kinds_of(body, *arrays, undefined={1: 0, 2: 0, 3: 0}) == kinds
+
+
+def test_and_with_zero_defines_a_bit(in_ub):
+    arrays = np.ones(16, np.int16), np.zeros(16, np.int16), np.ones(16, np.int16)
+    assert not in_ub(lambda d, zeros, x: asc.bitwise_and(d, zeros, x, 16), *arrays, undefined={2: 0})[0].any()

@@ -90,7 +90,7 @@ def rmsnorm(
     def flow(marks: Array, weight_marks: Array) -> Array:
         marks = marks.reshape(rows, length)
         worst = np.maximum(marks[:, :used].max(axis=1, keepdims=True), np.resize(weight_marks, length))
-        return np.maximum(marks, worst).reshape(-1)
+        return np.ravel(np.maximum(marks, worst))
 
     op.write(dst, rows * length, result.reshape(-1), flow=flow)
     use_temporary(op, temp_buffer)

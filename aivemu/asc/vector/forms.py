@@ -19,7 +19,6 @@ from aivemu.core.instruction import Instruction, issue
 from aivemu.core.lanes import Rows
 
 Call = Callable[..., Any]
-Lanes = int | Rows | Array
 Mask = int | Sequence[int]
 
 MASK_PLACEHOLDER = 0

@@ -16,6 +16,7 @@ from aivemu.asc.vector.numerics import convert, widen
 from aivemu.base.dtypes import Array
 from aivemu.base.pipes import V
 from aivemu.core.instruction import Instruction, issue
+from aivemu.core.lanes import Rows
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Rule:
     """The result is rounded and clamped to the destination's type."""
     raw: bool = False
     """The meaning takes 16-bit floats as they are stored, not widened."""
+    bitwise: bool = False
+    """Definedness goes bit by bit, because the operands may be masks whose last bits nobody has computed."""
     wants_op: bool = False
     """The meaning also takes the running instruction and the destination's type."""
 
@@ -66,11 +69,31 @@ class Rule:
         else:
             lanes = [count_of(op, span, is_set_mask)] * len(operands)
         inputs = list(map(op.read, operands[first:], lanes[first:]))
-        op.write(dst, lanes[0], self._compute(dst, inputs, more))
+        if op.marks and self.bitwise:
+            self._bit_by_bit(op, operands, lanes)
+        else:
+            op.write(dst, lanes[0], self._compute(dst, inputs, more))
 
     def _compute(self, dst: LocalTensor, inputs: Sequence[Array], more: tuple[Any, ...]) -> Any:
         result = self.meaning(*(inputs if self.raw else map(widen, inputs)), *more)
         return convert(result, dst.dtype) if self.saturates else result
+
+    def _bit_by_bit(self, op: Instruction, operands: Sequence[LocalTensor], lanes: Sequence[Any]) -> None:
+        width = operands[0].dtype.bitwidth
+        into, *out_of = (_bit_lanes(each, width) for each in lanes)
+        op.marks, op.sources = None, []
+        bits = [op.read_bits(source, each).reshape(-1) for source, each in zip(operands[1:], out_of, strict=True)]
+
+        def flow(*marks: Array) -> Array:
+            # A bit is defined if the undefined inputs cannot change it, as when they are ANDed with 0.
+            flat = [mark.reshape(-1) for mark in marks]
+            low, high = (
+                self.meaning(*(np.where(mark, guess, known) for mark, known in zip(flat, bits, strict=True)))
+                for guess in (False, True)
+            )
+            return np.where(low == high, 0, np.max(flat, axis=0))
+
+        op.write_bits(operands[0], into, self.meaning(*bits), flow=flow)
 
     def _fold(
         self,
@@ -88,6 +111,12 @@ class Rule:
             step = [total if fed else row for row, fed in zip(rows, fed_back, strict=True)]
             total = self._compute(dst, step, more).astype(total.dtype)
         op.write(dst, lanes[place][0], total, flow=lambda *marks: np.max(marks, axis=(0, 1)))
+
+
+def _bit_lanes(lanes: Any, width: int) -> Any:
+    if isinstance(lanes, Rows):
+        return Rows(lanes.count, lanes.length * width, lanes.stride * width)
+    return lanes * width if isinstance(lanes, int) else lanes[..., None] * width + np.arange(width)
 
 
 def unary(name: str, meaning: Call, limits: Limits, **traits: Any) -> Call:

@@ -42,8 +42,8 @@ HALF = _limits("f16")
 RELU = _limits("f16", "f32 i32", CORE_DTYPES)
 FUSED_RELU = _limits("f16 f32", "i16", CORE_DTYPES)
 ACCUMULATE = _limits("f16 f32 f16>f32", "", CORE_DTYPES)
-RELU_CAST = _limits("", "f16>i8 f32>f16 i16>i8", product(CORE_DTYPES, repeat=2))
-MUL_CAST = _limits("", "f16>i8,u8", product(CORE_DTYPES, repeat=2))
+RELU_CAST = _limits("", "f16>i8 f32>f16 i16>i8", product(CORE_DTYPES, CORE_DTYPES))
+MUL_CAST = _limits("", "f16>i8,u8", product(CORE_DTYPES, CORE_DTYPES))
 ADD_DEQ = _limits("", "i32>f16")
 CAST_DEQ = _limits("", "i16>i8,u8 i32>f16")
 QUANT = _limits("f16>i8 f32>i8", "", product(CORE_FLOATS, INTEGERS))
@@ -56,8 +56,8 @@ EQUALITY = _limits("f16 f32", "i32", (*CORE_DTYPES, bool_))
 TRANSPOSE = _limits("f16 i16 u16", "bf16")
 RESHAPE = _limits("f16 f32 i8 u8 i16 u16 i32 u32", "bf16", _STORABLE)
 CAST = _limits(
-    "f16>f32,i32,i8,u8 f32>f16,i32 i8>f16 u8>f16 i32>f32,f16",
-    "f16>i16 f32>f32,bf16,i64,i16 bf16>f32,i32 i16>f16,f32 i32>i64,i16 i64>i32,f32",
+    "f16>f32,i32,i8,u8 f32>f16,i32,i64 i8>f16 u8>f16 i16>f16 i32>f32,f16",
+    "f16>i16 f32>f32,bf16,i16 bf16>f32,i32 i16>f32 i32>i64,i16 i64>i32,f32",
     product((*CORE_DTYPES, bool_), CORE_DTYPES),
 )
 

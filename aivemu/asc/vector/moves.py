@@ -82,11 +82,11 @@ def copy(
     op.write(dst, into, op.read(src, out_of))
 
 
-def _whole_repeats(op: Instruction, dst: LocalTensor, times: int, params: Any) -> tuple[int, Array]:
-    """The number of blocks that `times` full repeats write, and their lanes, a row to a block."""
+def _whole_repeats(op: Instruction, dst: LocalTensor, times: int, params: Any) -> tuple[int, Any]:
+    """The number of blocks that `times` full repeats write, and their lanes."""
     grid = Grid(op.integer(times, "repeat_times", most=MAX_REPEATS), repeat_width(dst))
     walk = Walk.of(op, dst, params.dst_blk_stride, params.dst_rep_stride)
-    return grid.repeats * _BLOCKS, grid.offsets(walk).reshape(-1, walk.block)
+    return grid.repeats * _BLOCKS, grid.lanes(walk)[0]
 
 
 def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: BrcbRepeatParams) -> None:
@@ -96,7 +96,7 @@ def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: 
     blocks, lanes = _whole_repeats(op, dst, repeat_times, repeat_params)
 
     def fill(values: Array) -> Array:
-        return np.broadcast_to(values[:, None], lanes.shape)
+        return np.repeat(values, BLOCK_BYTES // dst.dtype.itemsize)
 
     op.write(dst, lanes, fill(op.read(src0, blocks)), flow=fill, overlap="none")
 
@@ -179,7 +179,7 @@ def gatherb(
     limits.require(op, limits.RESHAPE, dst, src0)
     blocks, lanes = _whole_repeats(op, dst, repeat_times, repeat_params)
     starts = _elements(op, offset, blocks, 0, dst.dtype, BLOCK_BYTES)
-    values = op.read(src0, starts[:, None] + np.arange(lanes.shape[1]))
+    values = op.read(src0, starts[:, None] + np.arange(BLOCK_BYTES // dst.dtype.itemsize))
     op.write(dst, lanes, values, flow=lambda _, marks: marks, overlap="any")
 
 

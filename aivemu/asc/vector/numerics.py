@@ -13,6 +13,7 @@ from aivemu.asc.enums import RoundMode
 from aivemu.base.dtypes import Array, DType, as_dtype, bfloat16, float16, float32
 
 _HALF, _BFLOAT = float16.dtype, bfloat16.dtype
+_finfo: Callable[[Any], Any] = ml_dtypes.finfo
 
 
 @cache
@@ -54,7 +55,7 @@ ROUNDINGS: dict[int, Callable[[Array], Array]] = {
 
 def convert(values: Array, target: DType, mode: int = RoundMode.CAST_RINT) -> Array:
     """`values` as `target`, rounded once. Finite values saturate; NaN becomes integer 0."""
-    values = widen(values)
+    values = np.asarray(widen(values))
     if values.dtype == target.dtype or not values.size:
         return values.astype(target.dtype, copy=False)
     if target.kind == "float":
@@ -81,7 +82,7 @@ def _to_float(values: Array, target: DType, rounding: Callable[[Array], Array]) 
         values = values.astype(np.float32)
         if target is float32:
             return values
-    info: Any = ml_dtypes.finfo(target.dtype)
+    info = _finfo(target.dtype)
     if rounding is not np.rint or values.dtype != np.float32:
         exact = _as_double(values)
         step = np.maximum(np.frexp(exact)[1] - 1, info.minexp) - info.nmant

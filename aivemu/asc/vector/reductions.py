@@ -209,7 +209,14 @@ def _reduce_all(
     if not values.size:
         return
     order = ReduceOrder.ORDER_VALUE_INDEX if cal_index else ReduceOrder.ORDER_ONLY_VALUE
-    result = tree_sum(values[None]) if kind == "sum" else _with_index(*_extremes(kind, values, on), order)
+    if kind != "sum":
+        result = _with_index(*_extremes(kind, values, on), order)
+    elif grid is None and op.soc.family == "A2":
+        # In the count form these SoCs add the repeats' sums one after another.
+        sums = tree_sum(Grid.counted(values.size, repeat_width(src)).spread(values, _neutral(kind, src.dtype)))
+        result = convert(widen(sums).cumsum()[-1:], src.dtype)
+    else:
+        result = tree_sum(values[None])
     _use_partials(op, tmp, src, values.size, cal_index)
     op.write(
         dst, result.size, result, flow=lambda marks: np.full(result.size, marks.max()), overlap="any", aligned=False

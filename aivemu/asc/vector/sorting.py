@@ -126,7 +126,7 @@ def _merge(name: str, dst: LocalTensor, lists: MrgSortSrcList, params: MrgSort4I
     order = _order(np.concatenate([np.maximum.accumulate(_ranks(run), axis=1) for run in scores], axis=1))
     if params.if_exhausted_suspension and repeats == 1:
         ends = np.cumsum(lengths)
-        order = order[: int(np.isin(order, ends[np.nonzero(lengths)] - 1).argmax()) + 1]
+        order = order[: int(np.isin(order, ends[np.array(lengths) > 0] - 1).argmax()) + 1]
         op.block.registers["merged"] = np.diff([0, *((order < end).sum() for end in ends)]).tolist()
 
     def merged(parts: Sequence[Array]) -> Array:
