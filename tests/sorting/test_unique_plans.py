@@ -24,8 +24,7 @@ def test_the_worked_example():
         "sorted values": (0, 262_144),
         "bases": (262_144, 4096),
         "lookback": (266_240, 262_144),
-        "tile counts": (528_384, 65_536),
-        "keys": (593_920, 65_536),
+        "keys and tile counts": (528_384, 65_536 + 65_536),
         "core counts": (262_144, 8192),
     }
     assert regions(plan)["bases"].phases.stop == regions(plan)["core counts"].phases.start

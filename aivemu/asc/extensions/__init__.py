@@ -1,7 +1,8 @@
-"""Library primitives beyond pyasc, on every SoC. Each is one instruction; all but `atomic_add` run on V."""
+"""Library primitives beyond pyasc, on every SoC. They run on the vector pipe unless they say otherwise."""
 
 from aivemu.asc.extensions.keys import radix_digit, radix_key, radix_value
 from aivemu.asc.extensions.lanes import lane_cast, lane_compare, lane_fill, lane_index, lane_map, lane_select
+from aivemu.asc.extensions.lookback import look_back, lookback_states
 from aivemu.asc.extensions.moves import (
     compact,
     lane_gather,
@@ -26,6 +27,8 @@ __all__ = [
     "lane_reduce",
     "lane_scatter",
     "lane_select",
+    "look_back",
+    "lookback_states",
     "prefix_sum",
     "radix_digit",
     "radix_key",

@@ -19,6 +19,8 @@ from aivemu.core.lanes import Runs
 if TYPE_CHECKING:
     from aivemu.asc.tensors import GlobalTensor, LocalTensor
 
+_BUCKETS = 256
+
 
 def _indices(op: Any, index: LocalTensor, count: int) -> Array:
     op.require_dtype(index.dtype, dtypes.INTEGERS)
@@ -68,20 +70,20 @@ def simt_gather(dst: LocalTensor, src: GlobalTensor, index: LocalTensor, count: 
 
 
 def simt_scatter_buckets(
-    dst: GlobalTensor, src: LocalTensor, order: LocalTensor, edges: LocalTensor, ends: LocalTensor, bins: int = 256
+    dst: GlobalTensor, src: LocalTensor, order: LocalTensor, edges: LocalTensor, ends: LocalTensor, mask: int = -1
 ) -> None:
-    """A radix pass's scatter. src[order[0]], src[order[1]], ... is cut into `bins` buckets. Bucket b stops short of
-    place edges[b] in that sequence, and is written just below dst[ends[b]].
+    """A radix pass's scatter. The sequence src[order[0]], src[order[1]], ... is cut into 256 buckets.
+
+    Bucket b stops short of place edges[b] in that sequence, and is written just below dst[ends[b] & mask].
     """
     op = issue("simt_scatter_buckets", V, rate=4, simt=True)
-    bins = op.integer(bins, "bins")
     op.require_dtype(dst.dtype, (src.dtype,))
-    stops = _indices(op, edges, bins)
+    stops = _indices(op, edges, _BUCKETS)
     lengths = stops.copy()
     lengths[1:] -= stops[:-1]
     if lengths.min() < 0:
         raise UsageError("the `edges` of simt_scatter_buckets must not decrease: pass a histogram's prefix sum")
-    starts = _indices(op, ends, bins) - lengths
+    starts = (_indices(op, ends, _BUCKETS) & int(mask)) - lengths
     count = int(stops[-1])
     places = _indices(op, order, count)
     table = op.read(src, count)

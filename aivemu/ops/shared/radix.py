@@ -2,12 +2,13 @@
 
 Core i owns tiles i, i + cores, ... A tile learns where its buckets go from the earlier tiles of its row. It publishes
 its 256 counts as an *aggregate*, adds up earlier aggregates until it meets a *prefix*, and publishes its own prefix:
-where each of its buckets ends in the output. The top two bits of each word hold that state.
+where each of its buckets ends in the output. `asc.look_back` describes the words.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ from aivemu.ops.shared.rows import SortMemory
 from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
 
 BINS = 256
+COUNTS_BYTES = 2 * BINS * 2
+"""Of a tile's histogram and its prefix sum, both uint16."""
 
 
 class RadixTiling(asc.Struct):
@@ -27,33 +30,21 @@ class RadixTiling(asc.Struct):
     sort_tiles = asc.Field(asc.uint32, unit="tiles", doc="of all rows")
     row_tiles = asc.Field(asc.uint32, unit="tiles", doc="of one row")
     tail = asc.Field(asc.uint16, unit="elements", doc="in a row's last tile")
-    passes = asc.Field(asc.uint8, unit="bytes", doc="of a key, one a pass")
-    counter_bytes = asc.Field(asc.uint8, unit="bytes", doc="of a global counter: uint32, or int64 from 2^30 elements")
+    passes = asc.Field(asc.uint32, unit="bytes", doc="of a key, one a pass")
+    counter_bytes = asc.Field(asc.uint32, unit="bytes", doc="of a global counter: uint32, or int64 from 2^30 elements")
     clear_per_core = asc.Field(asc.uint32, unit="counters", doc="of the lookback, that each core zeroes")
-
-
-class States(NamedTuple):
-    """A lookback word's fields, as values of its dtype."""
-
-    aggregate: int
-    prefix: int
-    state_mask: int
-    count_mask: int
-
-
-STATES = {
-    asc.uint32: States(1 << 30, 2 << 30, 3 << 30, (1 << 30) - 1),
-    asc.int64: States(1 << 62, -(2 << 62), -(1 << 62), (1 << 62) - 1),
-}
 
 
 class Tile(NamedTuple):
     number: int
-    row: int
-    first: int
-    """Its first element's place in the row."""
+    place: int
+    """Among the tiles of its row."""
+    start: int
     length: int
+    row: int
     row_start: int
+    leaves_row: bool
+    """Whether it is this core's last in the row."""
 
 
 class Pass(NamedTuple):
@@ -68,12 +59,13 @@ class Pass(NamedTuple):
 
 
 def _own_tiles(t: RadixTiling) -> Iterator[Tile]:
-    if block_index() < t.sort_cores:
-        row_tiles = int(t.row_tiles)
-        for number in range(block_index(), t.sort_tiles, t.sort_cores):
+    # Plain integers never wrap, and stand for 64-bit arithmetic here.
+    cores, size, tail, row_tiles, length = map(int, (t.sort_cores, t.sort_tile, t.tail, t.row_tiles, t.length))
+    if block_index() < cores:
+        for number in range(block_index(), t.sort_tiles, cores):
             row, place = divmod(number, row_tiles)
-            length = t.tail if place == row_tiles - 1 else t.sort_tile
-            yield Tile(number, row, place * int(t.sort_tile), length, t.length * row)
+            count = tail if place == row_tiles - 1 else size
+            yield Tile(number, place, row * length + place * size, count, row, row * length, place + cores >= row_tiles)
 
 
 def _passes(gm: SortMemory, t: RadixTiling, counter: Any) -> Iterator[Pass]:
@@ -101,86 +93,74 @@ def _clear(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
     asc.sync_all()
 
 
-def _count_digits(t: RadixTiling, ub: SimpleNamespace, byte: int, tile: Tile) -> None:
-    """ub.digits = the tile's key bytes; ub.counts = their histogram, and then its prefix sum."""
+def _with_views(ub: SimpleNamespace) -> SimpleNamespace:
+    """A tile's summary is its histogram, the histogram's prefix sum, and its digits."""
+    ub.counts = ub.summary.reinterpret_cast(asc.uint16)
+    ub.edges, ub.digits = ub.counts[BINS:], ub.summary[COUNTS_BYTES:]
+    ub.states = asc.lookback_states(ub.total.dtype)
+    return ub
+
+
+def _summarise(t: RadixTiling, ub: SimpleNamespace, byte: int, tile: Tile) -> None:
     asc.radix_digit(ub.digits, ub.values, tile.length, 8 * byte, descending=bool(t.descending))
     vector_barrier()
     asc.histogram(ub.counts, ub.digits, tile.length)
     vector_barrier()
-    asc.prefix_sum(ub.counts[BINS:], ub.counts, BINS)
+    asc.prefix_sum(ub.edges, ub.counts, BINS)
 
 
-def _publish(p: Pass, ub: SimpleNamespace, tile: Tile, counts: asc.LocalTensor, state: int) -> None:
-    asc.fence(asc.HardEvent.MTE3_V)
-    asc.lane_map("or", ub.word, counts, state, BINS)
+def _publish_aggregates(p: Pass, ub: SimpleNamespace, counts: asc.LocalTensor, batch: Sequence[Tile]) -> None:
+    """`counts` holds the histograms of `batch`. A row's first tile has a prefix only."""
+    words = ub.tmp.reinterpret_cast(ub.total.dtype)
+    asc.lane_map("or", words, counts, ub.states.aggregate, BINS * len(batch))
     asc.fence(asc.HardEvent.V_MTE3)
-    asc.publish(p.lookback[BINS * tile.number :], ub.word, BINS)
-
-
-def _look_back(p: Pass, ub: SimpleNamespace, tile: Tile, states: States) -> None:
-    """ub.total = where each of the tile's buckets ends in its row."""
-    earlier, total = tile.number, ub.counts
-    while True:
-        earlier -= 1
-        state = asc.wait_words(ub.seen, p.lookback[BINS * earlier :], BINS, mask=states.state_mask)
-        asc.lane_map("add", ub.total, total, ub.seen, BINS)
-        if state != states.aggregate:
-            break
-        total = ub.total
-        asc.fence(asc.HardEvent.V_MTE2)
-    vector_barrier()
-    asc.lane_map("and", ub.total, ub.total, states.count_mask, BINS)
-
-
-def _start_row(p: Pass, ub: SimpleNamespace, tile: Tile) -> None:
-    """The same for a row's first tile, whose buckets start where the row's do."""
-    asc.load(ub.seen, p.bases[BINS * tile.row :], BINS)
-    asc.fence(asc.HardEvent.MTE2_V)
-    asc.prefix_sum(ub.total, ub.seen, BINS, exclusive=True)
-    vector_barrier()
-    asc.lane_map("add", ub.total, ub.total, ub.counts, BINS)
+    for index, tile in enumerate(batch):
+        if tile.place:
+            asc.publish(p.lookback[BINS * tile.number :], words[BINS * index :], BINS)
 
 
 def _load_tile(p: Pass, ub: SimpleNamespace, tile: Tile) -> None:
-    start = tile.row_start + tile.first
-    asc.load(ub.values, p.src[start:], tile.length)
+    asc.load(ub.values, p.src[tile.start :], tile.length)
     if p.src_indices is not None:
-        asc.load(ub.indices, p.src_indices[start:], tile.length)
-    asc.fence(asc.HardEvent.MTE2_V)
-    if p.src_indices is None and p.dst_indices is not None:
-        asc.lane_index(ub.indices, tile.length, tile.first)
+        asc.load(ub.indices, p.src_indices[tile.start :], tile.length)
+    elif p.dst_indices is not None:
+        vector_barrier()
+        asc.lane_index(ub.indices, tile.length, tile.start - tile.row_start)
 
 
 def _scatter(p: Pass, ub: SimpleNamespace, tile: Tile) -> None:
-    """Move a loaded and counted tile to its place in the pass's output."""
-    states = STATES[ub.total.dtype]
-    if tile.first:
-        _publish(p, ub, tile, ub.counts, states.aggregate)
-    asc.tile_sort(None, ub.order, ub.digits, ub.tmp, tile.length)
-    if tile.first:
-        _look_back(p, ub, tile, states)
+    """Find and publish the prefix of a summarised tile, and move the tile there. Both branches wait for its loads."""
+    asc.fence(asc.HardEvent.MTE3_V)
+    if tile.place:
+        asc.look_back(ub.total, ub.counts, p.lookback[BINS * (tile.number - tile.place) :], ub.seen, BINS, tile.place)
     else:
-        _start_row(p, ub, tile)
+        asc.load(ub.seen, p.bases[BINS * tile.row :], BINS)
+        asc.fence(asc.HardEvent.MTE2_V)
+        asc.prefix_sum(ub.total, ub.seen, BINS, exclusive=True, initial=ub.states.prefix)
+        vector_barrier()
+        asc.lane_map("add", ub.total, ub.total, ub.counts, BINS)
+    asc.fence(asc.HardEvent.V_MTE3)
+    asc.publish(p.lookback[BINS * tile.number :], ub.total, BINS)
+    asc.tile_sort(None, ub.order, ub.digits, ub.tmp, tile.length)
     vector_barrier()
-    _publish(p, ub, tile, ub.total, states.prefix)
-    edges = ub.counts[BINS:]
-    asc.simt_scatter_buckets(p.dst[tile.row_start :], ub.values, ub.order, edges, ub.total)
+    buckets = ub.order, ub.edges, ub.total, ub.states.count_mask
+    asc.simt_scatter_buckets(p.dst[tile.row_start :], ub.values, *buckets)
     if p.dst_indices is not None:
-        asc.simt_scatter_buckets(p.dst_indices[tile.row_start :], ub.indices, ub.order, edges, ub.total)
+        asc.simt_scatter_buckets(p.dst_indices[tile.row_start :], ub.indices, *buckets)
     asc.fence(asc.HardEvent.V_MTE2)
 
 
 def multi_core_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
-    """The general form: one read counts all bytes, and each scatter works its tile's digits out again."""
-    passes = list(_passes(gm, t, ub.total.dtype))
+    """The general form: one read counts all bytes, and each scatter summarises its tile again."""
+    ub, passes = _with_views(ub), list(_passes(gm, t, ub.total.dtype))
     _clear(gm, t, ub)
     for tile in _own_tiles(t):
-        asc.load(ub.values, gm.source[tile.row_start + tile.first :], tile.length)
+        asc.load(ub.values, gm.source[tile.start :], tile.length)
         asc.fence(asc.HardEvent.MTE2_V)
         for p in passes:
             asc.radix_digit(ub.digits, ub.values, tile.length, 8 * p.byte, descending=bool(t.descending))
-            vector_barrier()
             asc.fence(asc.HardEvent.MTE3_V)
+            vector_barrier()
             asc.histogram(ub.total, ub.digits, tile.length)
             asc.fence(asc.HardEvent.V_MTE3)
             asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
@@ -190,37 +170,53 @@ def multi_core_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> Non
         asc.sync_all()
         for tile in _own_tiles(t):
             _load_tile(p, ub, tile)
-            _count_digits(t, ub, p.byte, tile)
+            asc.fence(asc.HardEvent.MTE2_V)
+            _summarise(t, ub, p.byte, tile)
+            _publish_aggregates(p, ub, ub.counts, [tile])
             _scatter(p, ub, tile)
             _report_progress(t, p.byte, tile, 1)
 
 
+def _publish_cached_aggregates(p: Pass, t: RadixTiling, ub: SimpleNamespace, cache: asc.GlobalTensor) -> None:
+    """All of this core's at once, so that no other core's lookback has to wait for it to reach a tile."""
+    counts, own = ub.order.reinterpret_cast(asc.uint16), _own_tiles(t)
+    room = min(counts.get_size(), ub.tmp.get_size() // t.counter_bytes) // BINS
+    stride, row_bytes = COUNTS_BYTES + int(t.sort_tile), COUNTS_BYTES // 2
+    while batch := list(itertools.islice(own, room)):
+        rows = asc.DataCopyExtParams(len(batch), row_bytes, stride * int(t.sort_cores) - row_bytes, 0, 0)
+        first = cache[batch[0].number * stride :].reinterpret_cast(asc.uint16)
+        asc.data_copy_pad(counts, first, rows, asc.DataCopyPadExtParams(asc.uint16, False, 0, 0, 0))
+        asc.fence(asc.HardEvent.MTE2_V)
+        _publish_aggregates(p, ub, counts, batch)
+        asc.fence(asc.HardEvent.MTE3_MTE2)
+
+
 def compact_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
-    """Each pass counts and then scatters, and keeps every tile's digits and counts in GM in between."""
+    """Each pass counts and then scatters, and keeps every tile's summary in GM in between."""
+    ub = _with_views(ub)
     _clear(gm, t, ub)
-    keys, counts = gm.workspace.region("keys", asc.uint8), gm.workspace.region("tile counts", asc.uint16)
+    cache, stride = gm.workspace.region("keys and tile counts", asc.uint8), COUNTS_BYTES + int(t.sort_tile)
     for p in _passes(gm, t, ub.total.dtype):
         if p.byte:
             asc.sync_all()
         running: Any = 0
         for tile in _own_tiles(t):
-            asc.load(ub.values, p.src[tile.row_start + tile.first :], tile.length)
+            asc.load(ub.values, p.src[tile.start :], tile.length)
             asc.fence(asc.HardEvent.MTE2_V)
-            _count_digits(t, ub, p.byte, tile)
+            _summarise(t, ub, p.byte, tile)
             asc.lane_map("add", ub.total, running, ub.counts, BINS)
             running = ub.total
             asc.fence(asc.HardEvent.V_MTE3)
-            asc.store(keys[tile.number * int(t.sort_tile) :], ub.digits, tile.length)
-            asc.store(counts[tile.number * 2 * BINS :], ub.counts, 2 * BINS)
-            if tile.number + int(t.sort_cores) >= (tile.row + 1) * int(t.row_tiles):
+            asc.store(cache[tile.number * stride :], ub.summary, COUNTS_BYTES + tile.length)
+            if tile.leaves_row:
                 asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
                 running = 0
             asc.fence(asc.HardEvent.MTE3_MTE2)
             _report_progress(t, 2 * p.byte, tile, 2)
         asc.sync_all()
+        _publish_cached_aggregates(p, t, ub, cache)
         for tile in _own_tiles(t):
-            asc.load(ub.digits, keys[tile.number * int(t.sort_tile) :], tile.length)
-            asc.load(ub.counts, counts[tile.number * 2 * BINS :], 2 * BINS)
+            asc.load(ub.summary, cache[tile.number * stride :], COUNTS_BYTES + tile.length)
             _load_tile(p, ub, tile)
             _scatter(p, ub, tile)
             _report_progress(t, 2 * p.byte + 1, tile, 2)

@@ -9,7 +9,7 @@ from aivemu.base.arith import align_down, align_up, ceil_div
 from aivemu.base.dtypes import DType
 from aivemu.base.soc import SIMT_RESERVE
 from aivemu.ops import TilingError, UbLayout, largest_tile, strided
-from aivemu.ops.shared.radix import BINS, RadixTiling, compact_radix, multi_core_radix
+from aivemu.ops.shared.radix import BINS, COUNTS_BYTES, RadixTiling, compact_radix, multi_core_radix
 from aivemu.ops.shared.rows import SortJob, SortPhase, SortPlan
 
 UINT32_COUNTER_LIMIT = 1 << 30
@@ -32,16 +32,15 @@ def _layout(job: SortJob, tile: int) -> UbLayout:
     return UbLayout(
         "sort",
         simt=True,
-        word=(counter, BINS),
         seen=(counter, BINS),
         total=(counter, BINS),
-        counts=(asc.uint16, 2 * BINS),
         values=(job.dtype, tile),
-        digits=(asc.uint8, tile),
+        summary=(asc.uint8, COUNTS_BYTES + tile),
         order=(asc.uint32, tile),
         indices=job.index_buffer(tile),
         unused=(asc.uint8, unused * tile) if unused > 0 else None,
-        tmp=(asc.uint8, max(asc.tile_sort_bytes(asc.uint8, tile), tile * job.dtype.itemsize)),
+        # The third row of counters, from which aggregates are published, adjoins the sort's space.
+        tmp=(asc.uint8, BINS * counter.itemsize + max(asc.tile_sort_bytes(asc.uint8, tile), tile * job.dtype.itemsize)),
     )
 
 
@@ -90,8 +89,7 @@ def _plan(job: SortJob, tile: int, compact: bool) -> SortPlan:
         ("lookback", row_bytes * tiles, range(barriers + 1)),
     ]
     if compact:
-        scratch.append(("tile counts", 2 * BINS * asc.uint16.itemsize * tiles, range(1, barriers + 1)))
-        scratch.append(("keys", tiles * tile, range(1, barriers + 1)))
+        scratch.append(("keys and tile counts", tiles * (COUNTS_BYTES + tile), range(1, barriers + 1)))
     phase = SortPhase(compact_radix if compact else multi_core_radix, tiling, _layout(job, tile))
     plan = SortPlan(phase, cores, {"sort tiles": strided(tiles, cores)}, barriers, scratch, alternates=passes > 1)
     return replace(plan, tiling_key=INT64_COUNTERS_KEY) if counter is asc.int64 else plan
