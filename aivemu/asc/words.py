@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from aivemu.asc.enums import CacheLine
 from aivemu.asc.tensors import GlobalAddress, GlobalTensor, LocalTensor
 from aivemu.base import dtypes
@@ -46,17 +48,21 @@ def wait_words(dst: LocalTensor, src: GlobalTensor, count: int, mask: int = -1, 
         raise UsageError("wait_words(dst, src, count) loads at least one word from a GlobalTensor to a LocalTensor")
     count, bits = op.integer(count, "count"), src.dtype.bits
     every = (1 << bits.bitwidth) - 1
-    chosen = bits.dtype.type(offset(mask, "the mask") & every)
-    wanted = None if value is None else bits.dtype.type(offset(value, "the value") & every)
+    chosen = offset(mask, "the mask") & every
+    wanted = None if value is None else offset(value, "the value") & every
 
-    def ready(words: Array) -> Any:
-        masked = words.view(bits.dtype) & chosen
-        return masked.all() if wanted is None else (masked == wanted).all()
+    def ready(words: Array) -> bool:
+        masked = words & chosen
+        return bool(np.count_nonzero(masked if wanted is None else masked == wanted) == count)
 
     words = op.block.peers.wait_words(op, src, count, ready)
-    op.write(dst, count, words, dtype=src.dtype)
+    op.write(dst, count, words, dtype=bits)
     op.await_pipe(MTE2)
-    return number((words[:1].view(bits.dtype) & chosen).view(src.dtype.dtype)[0], src.dtype)
+    first = words.item(0) & chosen
+    return number(
+        first - every - 1 if src.dtype.is_signed() and first > every >> 1 else first,
+        src.dtype if src.dtype.is_int() else bits,
+    )
 
 
 def sync_words(tensor: GlobalTensor | GlobalAddress, count: int | None = None) -> None:
@@ -65,7 +71,7 @@ def sync_words(tensor: GlobalTensor | GlobalAddress, count: int | None = None) -
     if not isinstance(tensor, GlobalTensor | GlobalAddress):
         raise UsageError(f"sync_words takes a GlobalTensor, not {type(tensor).__name__}")
     count = tensor.get_size() if count is None else op.integer(count, "count")
-    op.block.gm.sync_words.add((tensor.address, tensor.address + count * tensor.dtype.itemsize))
+    op.block.gm.declare_sync_words(tensor.address, tensor.address + count * tensor.dtype.itemsize)
 
 
 def _set_atomic(operation: str, dtype: DType | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, Literal
 
 import ml_dtypes
@@ -42,12 +43,12 @@ class DType:
     def __reduce__(self) -> tuple[Any, ...]:
         return as_dtype, (self.name,)
 
-    @property
+    @cached_property
     def bits(self) -> DType:
         """The unsigned type of the same width."""
         return as_dtype(f"uint{self.bitwidth}")
 
-    @property
+    @cached_property
     def limits(self) -> tuple[int, int]:
         """The least and the greatest value of an integer type."""
         if self.kind == "int":

@@ -40,8 +40,17 @@ class PipeClocks:
         return self.release(pipe) if self.in_order(pipe) else self.known[pipe].copy()
 
     def acquire(self, pipe: int, clock: Clock) -> None:
+        # Written out, since this runs for every flag and queue operation.
+        s, v, mte2, mte3 = clock
         for known in self.known if pipe == S else (self.known[pipe],):
-            known[:] = map(max, known, clock)
+            if s > known[0]:
+                known[0] = s
+            if v > known[1]:
+                known[1] = v
+            if mte2 > known[2]:
+                known[2] = mte2
+            if mte3 > known[3]:
+                known[3] = mte3
 
     def step(self, pipe: int) -> None:
         """Give the next operation of `pipe` a tick of its own."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from typing import Any
 
@@ -37,13 +38,30 @@ class History:
         self._spans: Spans[Access] = Spans()
         self._gapped: dict[int, dict[tuple[int, _Footprint], Access]] = {}
 
+    def admit(self, access: Access, lo: int, hi: int) -> bool:
+        """The usual case in one step: record a plain range that has been used before, if nothing is in its way."""
+        spans = self._spans
+        bounds = spans.bounds
+        first = bisect_left(bounds, lo)
+        if bounds[first] != lo or bounds[first + 1] != hi or self._gapped:
+            return False
+        kind, pipe, _, serial, _, _ = access
+        known, cell = self._known[pipe], spans.cells[first]
+        for earlier in cell.values():
+            if earlier[2] > known[earlier[1]] and earlier[3] != serial:
+                return False
+        if kind == WRITE:
+            spans.cells[first] = {-1: access}
+        else:
+            cell[8 * kind + pipe] = access
+        return True
+
     def conflicts(self, access: Access, lo: int, hi: int, gaps: Gaps) -> list[Conflict]:
         kind, pipe, _, serial, _, _ = access
         known, rivals = self._known[pipe], CONFLICTS_IN_CORE[kind]
         spans = self._spans
         found = []
-        covering = spans.covering(lo, hi)
-        for position in covering:
+        for position in spans.covering(lo, hi):
             for earlier in spans.cells[position].values():
                 if earlier[2] > known[earlier[1]] and earlier[0] in rivals and earlier[3] != serial:
                     found.append((earlier, position))

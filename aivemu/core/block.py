@@ -63,7 +63,8 @@ class Block:
         self.ordering = Ordering(self, self.timeline)
         self.pacer = Pacer(spec, index, core.link) if spec.schedule != "free" or spec.faults else None
         self.gm = GmPort(self)
-        core.ub.reset()
+        self.ub = core.ub
+        self.ub.reset()
 
     @cached_property
     def peers(self) -> Peers:

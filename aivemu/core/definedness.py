@@ -28,7 +28,7 @@ def read_marks(bank: Bank, place: Place, size: int) -> Array | None:
 
 def write_marks(bank: Bank, place: Place, size: int, marks: Array | int) -> None:
     if isinstance(marks, int):
-        wide = np.full(size, marks, np.uint8).view(_LANE_TYPES[size])[0]
+        wide = np.frombuffer(bytes((marks,)) * size, _LANE_TYPES[size])[0]
     else:
         wide = np.repeat(marks.astype(np.uint8, copy=False), size).view(_LANE_TYPES[size]).reshape(marks.shape)
     place.put(bank.marks, bank.base, _LANE_TYPES[size], wide)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -46,6 +47,8 @@ class GmPort:
         self._lookback = 0
         self._rereads: dict[int, int] = {}
         self._has_cache = False
+        self.watchful = block.pacer is not None
+        """Whether even a plain access may have to pause, publish or acquire."""
 
     @cached_property
     def cache(self) -> CachePort:
@@ -55,9 +58,35 @@ class GmPort:
     def home(self, window: Window) -> Home:
         bank = self._block.core.banks[(window.address >> ARENA_SHIFT) - 1]
         if window.name in self._block.spec.sync_words:
-            self.sync_words.add((window.address, window.address + window.nbytes))
+            self.declare_sync_words(window.address, window.address + window.nbytes)
         self.homes.append(Home(bank, window.address, window.address + window.nbytes, window))
         return self.homes[-1]
+
+    def declare_sync_words(self, lo: int, hi: int) -> None:
+        self.sync_words.add((lo, hi))
+        self.watchful = True
+
+    def load_range(self, op: Instruction, tensor: Operand, window: Window, lo: int, hi: int) -> bool:
+        """The usual case of `load`: a plain range within bounds. It says whether all of it is defined."""
+        self.read_bytes += hi - lo
+        if hi - lo <= _POLLED_BYTES:
+            self._give_way_if_polling(op, tensor, lo)
+        if not self._block.checked:
+            return True
+        self.touch(op, READ, tensor, (lo, hi, None))
+        bank = tensor.home.bank
+        return not bank.has_shadow(window.allocation[0]) or bank.defined(lo, hi)
+
+    def store_range(self, op: Instruction, tensor: Operand, window: Window, lo: int, hi: int) -> None:
+        """The usual case of `store`: defined data to a plain range within bounds. The caller moves the data."""
+        self.written_bytes += hi - lo
+        if self._rereads:
+            self._rereads = {}
+        if self._block.checked:
+            self.touch(op, WRITE, tensor, (lo, hi, None))
+            bank = tensor.home.bank
+            if bank.has_shadow(window.allocation[0]):
+                bank.marks[lo - bank.base : hi - bank.base] = 0
 
     def load(
         self, op: Instruction, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType
@@ -107,13 +136,13 @@ class GmPort:
         marks: Array | int,
     ) -> None:
         block, bank, control = self._block, tensor.home.bank, self._block.core.control
-        publishing = op.name == "publish" or (bool(self.sync_words) and self._declared(place))
-        atomic = self.atomic if op.pipe == MTE3 and op.name != "publish" else None
+        publishing = op.publishes or (bool(self.sync_words) and self._declared(place))
+        atomic = self.atomic if op.pipe == MTE3 and not op.publishes else None
         if block.pacer:
             block.pacer.pause(publishing)
         if self._rereads:
             self._rereads = {}
-        self.written_bytes += dtype.itemsize * (place.index.size if place.index is not None else _size(place.shape))
+        self.written_bytes += dtype.itemsize * math.prod(place.lane_shape)
         if tracked and (not isinstance(marks, int) or marks):
             marks = self._admit_undefined(op, tensor, place, marks)
         if not publishing and not atomic:
@@ -260,7 +289,3 @@ class GmPort:
 
 def _whole(place: Place, tracked: Footprint) -> bool:
     return tracked[0] == place.lo and tracked[1] == place.hi
-
-
-def _size(shape: tuple[int, ...]) -> int:
-    return shape[0] if len(shape) == 1 else shape[0] * shape[1]

@@ -80,6 +80,10 @@ class Instruction:
     def soc(self) -> Soc:
         return self.block.soc
 
+    @property
+    def publishes(self) -> bool:
+        return self.name == "publish"
+
     def report(self, kind: str, message: str, help: str = "", fatal: bool = False, subject: str = "") -> None:
         site = self.block.site(self.line, "", self.pipe)
         self.block.report(kind, message, site, help=help, subject=subject, fatal=fatal)
@@ -102,7 +106,7 @@ class Instruction:
             self.scalar_mark, value = value.mark, value.value
         if not isinstance(value, int | float | np.generic):
             raise UsageError(f"{self.name} needs a number here, not {type(value).__name__}")
-        if dtype.is_int():
+        if dtype.kind in ("int", "uint"):
             return dtype.dtype.type(int(number(value, dtype)))
         return dtype.dtype.type(value if isinstance(value, np.generic) else float(value))
 
@@ -124,20 +128,20 @@ class Instruction:
         dtype = dtype or tensor.dtype
         size, bank = dtype.itemsize, home.bank
         lo = tensor.address
-        if not (
-            type(lanes) is int
-            and home.window is None
-            and home.lo <= lo < (hi := lo + lanes * size) <= home.hi
-            and not (home.freed or (aligned and lo % BLOCK_BYTES))
+        if (
+            type(lanes) is not int
+            or not home.lo <= lo < (hi := lo + lanes * size) <= home.hi
+            or (block.gm.watchful if home.window else home.freed or (aligned and lo % BLOCK_BYTES))
         ):
-            return self._read_with_care(
-                tensor, Place(lanes, lo, size, home.window is not None), address, aligned, dtype
-            )
-        values: Array = _ndarray(lanes, dtype.dtype, bank.data, lo)
-        if block.checked:
+            return self._read_with_care(tensor, Place(lanes, lo, size, bool(home.window)), address, aligned, dtype)
+        values: Array = _ndarray(lanes, dtype.dtype, bank.data, lo - bank.base)
+        if home.window:
+            defined = block.gm.load_range(self, tensor, home.window, lo, hi)
+        elif block.checked:
             self.touch_ub(READ, tensor, lo, hi, None)
-            if not bank.defined(lo, hi):
-                self.note_marks(tensor, definedness.read_marks(bank, Place(lanes, lo, size, False), size), address)
+            defined = block.ub.is_defined(lo, hi)
+        if block.checked and not defined:
+            self.note_marks(tensor, definedness.read_marks(bank, Place(lanes, lo, size, False), size), address)
         self.sources.append((tensor, lo, hi, None, size, (lanes,)))
         if hi - lo > self.nbytes:
             self.lanes, self.nbytes = lanes, hi - lo
@@ -193,19 +197,22 @@ class Instruction:
         size, bank, lo = dtype.itemsize, home.bank, tensor.address
         if (
             type(lanes) is int
-            and home.window is None
             and home.lo <= lo < (hi := lo + lanes * size) <= home.hi
-            and not (home.freed or self.marks or self.scalar_mark or (aligned and lo % BLOCK_BYTES))
+            and not (self.marks or self.scalar_mark)
+            and not (block.gm.watchful or block.gm.atomic or self.publishes if home.window else home.freed)
+            and not (aligned and lo % BLOCK_BYTES and not home.window)
         ):
-            if block.checked:
+            if home.window:
+                block.gm.store_range(self, tensor, home.window, lo, hi)
+            elif block.checked:
                 for source in self.sources:
                     if source[1] < hi and lo < source[2] and overlap != "any":
                         operand_rules.check_overlap(self, tensor, (lo, hi, None), size, source, overlap)
                 self.touch_ub(WRITE, tensor, lo, hi, None)
-                bank.marks[lo:hi] = 0
+                block.ub.define(lo, hi)
             if type(values) is _ndarray and values.ndim > 1:
                 values = values.reshape(-1)
-            _ndarray(lanes, dtype.dtype, bank.data, lo)[...] = values
+            _ndarray(lanes, dtype.dtype, bank.data, lo - bank.base)[...] = values
             count, rows = lanes, 1
         else:
             place = Place(lanes, lo, size, home.window is not None)
@@ -213,7 +220,9 @@ class Instruction:
             count, rows = math.prod(place.lane_shape), place.shape[0] if place.strides else 1
         if count * size > self.nbytes:
             self.lanes, self.nbytes = count, count * size
-        block.timeline.run(self.name, self.pipe, self.line, max(count, self.lanes), self.nbytes, rows, self.rate)
+        elif count > self.lanes:
+            self.lanes = count
+        block.timeline.run(self.name, self.pipe, self.line, self.lanes, self.nbytes, rows, self.rate)
 
     def _write_with_care(
         self, tensor: Operand, place: Place, values: Any, flow: Flow | None, overlap: str, aligned: bool, dtype: DType
@@ -230,6 +239,7 @@ class Instruction:
                     operand_rules.check_overlap(self, tensor, tracked, dtype.itemsize, source, overlap)
             self.touch_ub(WRITE, tensor, *tracked)
         if self.block.checked and (not isinstance(marks, int) or marks or not bank.defined(place.lo, place.hi)):
+            self.block.ub.doubt(place.lo, place.hi)
             definedness.write_marks(bank, place, dtype.itemsize, marks)
         place.put(bank.data, 0, dtype.dtype, values)
 
@@ -251,6 +261,7 @@ class Instruction:
         tracked = operand_rules.admit(self, tensor, place, WRITE, aligned)
         if tracked is not None:
             self.touch_ub(WRITE, tensor, *tracked)
+            self.block.ub.doubt(tracked[0], tracked[1])
             tensor.home.bank.marks[tracked[0] : tracked[1]] = NEVER_WRITTEN
 
     def read_bits(self, tensor: Operand, lanes: Any) -> Array:
@@ -266,6 +277,8 @@ class Instruction:
         ordering, pipe = self.block.ordering, self.pipe
         # Scalar stores are alike, whichever instruction made them, so that neighbours merge in the history.
         access = kind, pipe, ordering.clocks.tick[pipe], pipe and self.serial, self.line, self.version
+        if pipe and gaps is None and ordering.ub.admit(access, lo, hi):
+            return
         if conflicts := ordering.ub.conflicts(access, lo, hi, gaps):
             ordering.resolve(access, tensor, conflicts)
             access = kind, pipe, ordering.clocks.tick[pipe], *access[3:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,8 @@ from aivemu.core.ordering import Token
 if TYPE_CHECKING:
     from aivemu.core.block import Block
     from aivemu.core.instruction import Instruction
+
+_YIELDS_BEFORE_SLEEP = 6
 
 
 class Peers:
@@ -122,7 +125,7 @@ class Peers:
         self._acquire(op, self._wait(op, waits.FLAG, key, what, (0, 0.0)), not self._block.drops("flag", op.line))
 
     def wait_words(self, op: Instruction, words: Operand, count: int, ready: Callable[[Array], Any]) -> Array:
-        """Sleep until `ready` holds for the words, and acquire the publications that they then show."""
+        """Sleep until `ready` holds for the words' bits, and acquire the publications that they then show."""
         block, control, bank, dtype = self._block, self._control, words.home.bank, words.dtype
         place = Place(count, words.address, dtype.itemsize, True)
         tracked = operand_rules.admit(op, words, place, kinds.SYNC_READ, False)
@@ -130,15 +133,21 @@ class Peers:
             block.pacer.pause(sync=True)
         if tracked:
             block.gm.touch(op, kinds.SYNC_READ, words, tracked)
-        view = place.view(bank.data, bank.base, dtype.dtype)
-        last_look = False
+        view = place.view(bank.data, bank.base, dtype.bits.dtype)
+        last_look, yields = False, 0 if block.spec.schedule == "serial" else _YIELDS_BEFORE_SLEEP
         while True:
             with control:
                 if ready(view):
                     values, version, time = view.copy(), control.version, control.stamp_of(place.lo)
                     marks = block.gm.marks_of(words, place, tracked, dtype)
                     break
-                control.sleep_on(block.core.index, place.lo, place.hi)
+                if not yields:
+                    control.sleep_on(block.core.index, place.lo, place.hi)
+            if yields:
+                # The publisher is usually only waiting for a CPU, and giving way is far cheaper than a sleep.
+                yields -= 1
+                os.sched_yield()
+                continue
             label = words.home.window.label(place.lo, block.phase, dtype.itemsize)[1] if words.home.window else ""
             last_look = self._wait(op, waits.WORDS, last_look, f"a publication to {label}", (0, 0.0))
         if marks is not None:

@@ -201,6 +201,11 @@ def _exact(value: Any) -> int:
 
 def number(value: Any, dtype: Any) -> Any:
     """`value` as a run-time scalar of `dtype`. Integers wrap, and floats lose their fraction, as in a C cast."""
+    kind = _INTEGERS.get(dtype)
+    if kind is not None and (type(value) in PLAIN_INTEGERS or isinstance(value, np.integer)):
+        typed = kind(value)
+        if kind.least <= typed <= kind.greatest:
+            return typed
     dtype = dtypes.as_dtype(dtype)
     if isinstance(value, Undefined):
         return value.cast(dtype)

@@ -38,7 +38,8 @@ class Timeline:
             self.events.append((name, pipe, start, start + duration, *line))
 
     def done(self, pipe: int) -> float:
-        return max(self.free[pipe], self.free[S])
+        free = self.free
+        return free[pipe] if free[pipe] > free[S] else free[S]
 
     def hold(self, pipe: int, until: float) -> None:
         if until > self.free[pipe]:
