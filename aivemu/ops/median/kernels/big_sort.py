@@ -1,0 +1,190 @@
+"""BigSort: all cores select from one long row, by a K-way partition of its keys. Despite the name, nothing is sorted.
+
+A round cuts the range [lo, hi] into K equal buckets. Each core tallies its candidates: how many fall in each bucket,
+and the nearest key on either side of each edge. After one barrier every core adds up all tallies, finds the bucket that
+holds the wanted rank, and takes that bucket's own least and greatest keys as the next range. So lo and hi are always
+keys of the input, no tolerance is needed, and an outlier costs one round.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from types import SimpleNamespace
+
+import aivemu.asc as asc
+from aivemu.ops import UbLayout
+from aivemu.ops.median.kernels.keys import key_range, key_tiles, nan_key, zero_key
+from aivemu.ops.median.kernels.results import Memory, first_holder, write_element
+from aivemu.ops.median.tiling import BigSortTiling
+from aivemu.ops.shared.tiles import block_index, vector_barrier
+
+
+@asc.jit(auto_sync=False)
+def big_sort(
+    x: asc.GlobalAddress,
+    values: asc.GlobalAddress,
+    indices: asc.GlobalAddress | None,
+    workspace: asc.GlobalAddress,
+    t: BigSortTiling,
+    layout: UbLayout,
+) -> None:
+    gm, ub, dtype = Memory(x, values, indices), layout.allocate(asc.TPipe()), x.dtype
+    # Once a tile has its keys, its values' bytes are free for other work.
+    ub.scratch, ub.places, ub.tallies = map(ub.values.reinterpret_cast, (dtype.bits, asc.uint16, asc.uint64))
+    start = block_index() * t.share
+    stop = min(start + t.share, t.length)
+    team = _Team(workspace, ub, int(t.ways))
+
+    def own_first(key: int) -> int:
+        place = first_holder(gm.x, ub, start, stop, t.tile, key)
+        return place if place < stop else t.length
+
+    lo, hi = key_range(gm.x, ub, start, stop, t.tile)
+    lo, hi, place = team.agree(lo, hi, own_first(hi) if hi == nan_key(dtype) else t.length)
+    if lo == hi:
+        place = 0
+    elif hi != nan_key(dtype):
+        key = _select(team, _Candidates(gm.x, ub, start, stop, t.tile), lo, hi, t.middle)
+        # The key of a float zero does not tell its sign: only an element does.
+        if indices is None and not (dtype.is_float() and key == zero_key(dtype)):
+            if block_index() == 0:
+                _write_key(gm, ub, key)
+            return
+        _, _, place = team.agree(key, key, own_first(key))
+    if block_index() == 0:
+        write_element(gm, ub, 0, t.length, place)
+
+
+def _select(team: _Team, candidates: _Candidates, lo: int, hi: int, rank: int) -> int:
+    """The key of this rank among those from lo to hi."""
+    ub, ways, bits = team.ub, team.ways, team.ub.keys.dtype.bitwidth
+    while lo < hi:
+        asc.progress(bits - (hi - lo).bit_length(), bits)
+        width = (hi - lo) // ways + 1
+        edges = [lo + width * bucket for bucket in range((hi - lo) // width + 1)]
+        team.clear()
+        for keys, count in candidates.within(lo, hi):
+            _tally(team, keys, count, edges)
+        team.exchange()
+
+        bucket = 0
+        while rank >= (count := ub.sums.get_value(bucket)):
+            rank, bucket = rank - count, bucket + 1
+        if bucket:
+            lo = edges[bucket] + ub.least.get_value(ways + bucket)
+        if bucket + 1 < len(edges):
+            hi = edges[bucket + 1] - 1 - (ub.keys.dtype.limits[1] - ub.greatest.get_value(2 * ways + bucket + 1))
+        # The bucket's own ends are known without another round.
+        if rank in (0, count - 1):
+            return hi if rank else lo
+    return lo
+
+
+def _tally(team: _Team, keys: asc.LocalTensor, count: int, edges: list[int]) -> None:
+    """Add some candidates to this core's tally."""
+    ub, ways, buckets = team.ub, team.ways, len(edges)
+    asc.lane_map("sub", ub.scratch, keys, edges[0], count)
+    vector_barrier()
+    asc.lane_map("div", ub.scratch, ub.scratch, edges[1] - edges[0], count)
+    vector_barrier()
+    asc.lane_cast(ub.where, ub.scratch, count)
+    vector_barrier()
+    asc.histogram(ub.counts, ub.where, count, buckets)
+    for number, edge in enumerate(edges[1:]):
+        # Keys below the edge wrap round to the top. So the least difference belongs to the nearest key from the edge
+        # up, and the greatest to the nearest below it.
+        asc.lane_map("sub", ub.scratch, keys, edge, count)
+        vector_barrier()
+        asc.lane_reduce("min", ub.above[number:], ub.scratch, count)
+        asc.lane_reduce("max", ub.below[number:], ub.scratch, count)
+        vector_barrier()
+    least, greatest = ub.tally[ways + 1 :], ub.tally[2 * ways + 1 :]
+    asc.lane_map("add", ub.tally, ub.tally, ub.counts, buckets)
+    asc.lane_map("min", least, least, ub.above, buckets - 1)
+    asc.lane_map("max", greatest, greatest, ub.below, buckets - 1)
+
+
+def _write_key(gm: Memory, ub: SimpleNamespace, key: int) -> None:
+    asc.lane_fill(ub.keys, key, 1)
+    vector_barrier()
+    asc.radix_value(ub.medians, ub.keys, 1)
+    asc.fence(asc.HardEvent.V_MTE3)
+    gm.store(ub, 0, 1)
+
+
+class _Candidates:
+    """This core's keys that may still be the median. They stream from GM until all of them fit in ub.pool."""
+
+    def __init__(self, x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int) -> None:
+        self._ub, self._tiles = ub, lambda: key_tiles(x, ub, start, stop, tile)
+        self._pooled = 0
+        self._all_pooled = self._narrowed = False
+
+    def within(self, lo: int, hi: int) -> Iterator[tuple[asc.LocalTensor, int]]:
+        """Those from lo to hi, a buffer at a time."""
+        ub = self._ub
+        if self._all_pooled:
+            self._pooled = self._pooled and self._keep(ub.pool, self._pooled, lo, hi)
+        else:
+            self._pooled, self._all_pooled = 0, True
+            for _, count in self._tiles():
+                kept = self._keep(ub.keys, count, lo, hi) if self._narrowed else int(count)
+                if self._pooled + kept > ub.pool.get_size():
+                    self._all_pooled = False
+                    yield ub.keys, kept
+                elif kept:
+                    asc.lane_cast(ub.pool[self._pooled :], ub.keys, kept)
+                    self._pooled += kept
+            vector_barrier()
+        self._narrowed = True
+        if self._pooled:
+            yield ub.pool, self._pooled
+
+    def _keep(self, keys: asc.LocalTensor, count: int, lo: int, hi: int) -> int:
+        ub = self._ub
+        asc.lane_map("sub", ub.scratch, keys, lo, count)
+        vector_barrier()
+        asc.lane_compare("le", ub.where, ub.scratch, hi - lo, count)
+        vector_barrier()
+        return int(asc.compact(keys, keys, ub.where, count))
+
+
+class _Team:
+    """What the cores tell each other. A tally has three parts of K words: to be summed, minimised and maximised."""
+
+    def __init__(self, workspace: asc.GlobalAddress, ub: SimpleNamespace, ways: int) -> None:
+        self.ub, self.ways, self._cores = ub, ways, int(asc.get_block_num())
+        # A fast core writes the next round's tally while a slow one still reads this round's, so two areas alternate.
+        self._areas = itertools.cycle([workspace.region(f"{name} tallies", asc.uint64) for name in ("even", "odd")])
+        self._barrier = workspace.region("barrier", asc.int32)
+        asc.duplicate(ub.flags, 0, ub.flags.get_size())
+        asc.fence(asc.HardEvent.V_MTE3)
+        asc.store(self._barrier, ub.flags, ub.flags.get_size())
+
+    def clear(self) -> None:
+        for part, neutral in enumerate((0, asc.uint64.limits[1], 0)):
+            asc.lane_fill(self.ub.tally[part * self.ways :], neutral, self.ways)
+
+    def exchange(self) -> None:
+        """Publish ub.tally, meet the other cores, and reduce all tallies into ub.sums, ub.least and ub.greatest."""
+        ub, area, words = self.ub, next(self._areas), 3 * self.ways
+        asc.fence(asc.HardEvent.V_MTE3)
+        asc.store(area[block_index() * words :], ub.tally, words)
+        asc.sync_all(self._barrier, ub.flags, self._cores)
+        asc.load(ub.tallies, area, self._cores * words)
+        asc.fence(asc.HardEvent.MTE2_V)
+        asc.lane_reduce("sum", ub.sums, ub.tallies, words, self._cores, columns=True)
+        asc.lane_reduce("min", ub.least, ub.tallies, words, self._cores, columns=True)
+        asc.lane_reduce("max", ub.greatest, ub.tallies, words, self._cores, columns=True)
+        asc.fence(asc.HardEvent.V_S)
+
+    def agree(self, lo: int, hi: int, place: int) -> tuple[int, int, int]:
+        """The least lo, the greatest hi and the least place of all cores."""
+        ub, ways = self.ub, self.ways
+        self.clear()
+        vector_barrier()
+        for word, value in ((ways, lo), (2 * ways, hi), (ways + 1, place)):
+            asc.lane_fill(ub.tally[word:], value, 1)
+        self.exchange()
+        return ub.least.get_value(ways), ub.greatest.get_value(2 * ways), ub.least.get_value(ways + 1)

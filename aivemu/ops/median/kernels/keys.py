@@ -1,0 +1,64 @@
+"""Elements as things to compare: as radix keys, or through the design's casts as float32."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+
+import aivemu.asc as asc
+from aivemu.base.dtypes import DType
+from aivemu.ops.shared.tiles import tiles, vector_barrier
+
+LOW_PIECE, HIGH_PIECE = 0xFFFF, -0x10000
+"""Masks that cut an int32 into two terms, each of which float32 holds exactly."""
+
+
+def zero_key(dtype: DType) -> int:
+    return 0 if dtype.is_unsigned() else 1 << dtype.bitwidth - 1
+
+
+def nan_key(dtype: DType) -> int | None:
+    return dtype.bits.limits[1] if dtype.is_float() else None
+
+
+def key_tiles(x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int) -> Iterator[tuple[int, int]]:
+    """Bring each tile of x[start:stop] into ub.values and ub.keys, and yield its start and length."""
+    for first, count in tiles(start, stop, tile):
+        asc.fence(asc.HardEvent.V_MTE2)
+        asc.load(ub.values, x[first:], count)
+        asc.fence(asc.HardEvent.MTE2_V)
+        asc.radix_key(ub.keys, ub.values, count)
+        vector_barrier()
+        yield first, count
+
+
+def key_range(x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int) -> tuple[int, int]:
+    """The least and the greatest key of x[start:stop], as uint64."""
+    least, greatest = asc.uint64.limits[1], 0
+    for _, count in key_tiles(x, ub, start, stop, tile):
+        asc.lane_reduce("min", ub.extremes, ub.keys, count)
+        asc.lane_reduce("max", ub.extremes[1:], ub.keys, count)
+        asc.fence(asc.HardEvent.V_S)
+        least = min(ub.extremes.get_value(0).cast(asc.uint64), least)
+        greatest = max(ub.extremes.get_value(1).cast(asc.uint64), greatest)
+    return least, greatest
+
+
+def to_float32(dst: asc.LocalTensor, src: asc.LocalTensor, halves: asc.LocalTensor, count: int) -> None:
+    """dst = src, exactly, for types of 8 and 16 bits. Bytes go by way of `halves`."""
+    if src.dtype.itemsize == 1:
+        asc.cast(halves, src, asc.RoundMode.CAST_NONE, count)
+        vector_barrier()
+        src = halves
+    if src.dtype is asc.int16 and asc.get_soc().family == "910":
+        asc.lane_cast(dst, src, count)
+    else:
+        asc.cast(dst, src, asc.RoundMode.CAST_NONE, count)
+
+
+def piece_to_float32(dst: asc.LocalTensor, src: asc.LocalTensor, piece: int, count: int) -> None:
+    """dst = one 16-bit piece of the int32 src."""
+    masked = dst.reinterpret_cast(asc.int32)
+    asc.lane_map("and", masked, src, piece, count)
+    vector_barrier()
+    asc.cast(dst, masked, asc.RoundMode.CAST_NONE, count)
