@@ -11,7 +11,7 @@ from aivemu.asc.extensions.moves import (
     simt_scatter,
     simt_scatter_buckets,
 )
-from aivemu.asc.extensions.sorting import tile_sort, tile_sort_bytes
+from aivemu.asc.extensions.sorting import lane_exchange, tile_sort, tile_sort_bytes
 from aivemu.asc.extensions.sums import atomic_add, histogram, lane_reduce, prefix_sum
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "histogram",
     "lane_cast",
     "lane_compare",
+    "lane_exchange",
     "lane_fill",
     "lane_gather",
     "lane_index",

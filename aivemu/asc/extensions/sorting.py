@@ -1,7 +1,8 @@
-"""The library's stable radix sort of one tile."""
+"""The library's stable radix sort of one tile, and one step of a sorting network."""
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ from aivemu.asc.extensions.keys import keys_of
 from aivemu.base import dtypes
 from aivemu.base.arith import align_up
 from aivemu.base.dtypes import Array, DType
+from aivemu.base.errors import UsageError
 from aivemu.base.pipes import V
 from aivemu.core.instruction import issue
 
@@ -73,3 +75,35 @@ def tile_sort(
             op.report("int-overflow", f"tile_sort cannot number {count} elements in {order.dtype}", "widen `order`")
         op.write(order, total, places.ravel(), flow=whole_rows, overlap="none")
     op.scratch(tmp, tile_sort_bytes(dtype, total))
+
+
+@functools.lru_cache(maxsize=256)
+def _pairing(count: int, mask: int) -> tuple[Array, Array, Array]:
+    """Each lane, its partner, and whether it is the upper of the two."""
+    lanes = np.arange(count)
+    return lanes, lanes ^ mask, lanes > lanes ^ mask
+
+
+def lane_exchange(keys: LocalTensor, indices: LocalTensor, count: int, mask: int) -> None:
+    """Compare-exchange in place, as by a warp shuffle: of lanes i and i ^ `mask`, the lower gets the lesser pair.
+
+    Pairs of integers order by key, and then by index. `mask` is from 1 to 63, and every lane must have its partner.
+    """
+    op = issue("lane_exchange", V, rate=16)
+    count, mask = op.integer(count, "count"), op.integer(mask, "mask")
+    op.require_dtype(keys.dtype, dtypes.INTEGERS)
+    op.require_dtype(indices.dtype, dtypes.INTEGERS)
+    if not 1 <= mask <= 63 or count % (1 << mask.bit_length()):
+        raise UsageError(f"lane_exchange needs a mask from 1 to 63 that pairs off all {count} lanes, not {mask}")
+    lanes, partners, upper = _pairing(count, mask)
+    key, index = op.read(keys, count), op.read(indices, count)
+    other = key.take(partners)
+    swaps = ((other < key) | (other == key) & (index.take(partners) < index)) ^ upper
+    sources = lanes ^ swaps * mask
+
+    def both_lanes(*marks: Array) -> Array:
+        own: Array = np.maximum(*marks)
+        return np.asarray(np.maximum(own, own[partners]))
+
+    op.write(keys, count, key.take(sources), flow=both_lanes)
+    op.write(indices, count, index.take(sources), flow=both_lanes)

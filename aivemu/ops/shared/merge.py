@@ -128,12 +128,13 @@ def one_core_merge(gm: SortMemory, t: RowsTiling, ub: SimpleNamespace) -> None:
         _store_row(gm, t, ub, merge_groups(ub.front, ub.back, t.length))
 
 
-def _merge_through_gm(
-    dst: asc.GlobalTensor, src: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, run: int
+def merge_through_gm(
+    dst: asc.GlobalTensor, src: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, run: int, most: int
 ) -> None:
-    """Merge the sorted runs in src[start:stop], a window of each at a time."""
-    lists = list(tiles(start, stop, run))
-    while lists:
+    """Merge the sorted runs in src[start:stop], a window of each at a time. Only each run's first `most` count."""
+    lists = [(first, min(length, most)) for first, length in tiles(start, stop, run)]
+    end = start + most
+    while lists and start < end:
         windows = [ub.front[RECORD * WINDOW * way :] for way in range(len(lists))]
         lengths = [min(WINDOW, left) for _, left in lists]
         for window, (first, _), length in zip(windows, lists, lengths, strict=True):
@@ -167,7 +168,7 @@ def multi_core_merge(gm: SortMemory, t: RowsTiling, ub: SimpleNamespace) -> None
     run = CHUNK
     while run < t.length:
         start = core * WAYS * run
-        _merge_through_gm(dst, src, ub, start, min(start + WAYS * run, t.length), run)
+        merge_through_gm(dst, src, ub, start, min(start + WAYS * run, t.length), run, t.length)
         asc.sync_all()
         src, dst, run = dst, src, WAYS * run
 
