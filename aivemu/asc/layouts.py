@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from aivemu.asc.vector.forms import plausible
 from aivemu.base.arith import align_up
 from aivemu.base.dtypes import Array
 from aivemu.base.errors import UsageError
@@ -67,6 +69,7 @@ def _slice_lanes(op: Instruction, tensor: Any, slices: Sequence[SliceInfo]) -> A
     for axis, info in enumerate(slices):
         start, end, gap, blocks, size = (op.integer(value, name) for name, value in vars(info).items())
         burst = max(blocks * BLOCK_BYTES // tensor.dtype.itemsize, 1) if axis == 0 else 1
+        plausible(op, len(range(start, end + 1, burst + gap)) * burst * max(lanes.size, 1))
         places = np.arange(start, end + 1, burst + gap)[:, None] + np.arange(burst)
         lanes = (places.reshape(-1, 1) * pitch + lanes).reshape(-1)
         pitch *= size or (shape.shape(axis) if shape else 0)
@@ -93,7 +96,9 @@ def copy_slices(
 
 
 def _fields(op: Instruction, params: Nd2NzParams | Nz2NdParamsFull) -> list[int]:
-    return [op.integer(value, name, most=_MOST) for name, value in vars(params).items()]
+    fields = [op.integer(value, name, most=_MOST) for name, value in vars(params).items()]
+    plausible(op, math.prod(fields[:3]))
+    return fields
 
 
 def copy_to_fractals(op: Instruction, dst: Any, src: Any, params: Nd2NzParams) -> None:

@@ -81,9 +81,10 @@ print(asc.__name__, asc.language.__name__, sys.argv[1:])
 
 
 def test_installing_does_not_provide_asc(tmp_path):
-    done = python(tmp_path, "-c", "import aivemu.asc.compat; import asc; print(asc.__file__)")
-    assert "aivemu" not in done.stdout
-    assert done.returncode == 0 or "No module named 'asc'" in done.stderr
+    source = (
+        "import importlib.util, aivemu.asc.compat as ours; print(ours.SITE in str(importlib.util.find_spec('asc')))"
+    )
+    assert python(tmp_path, "-c", source).stdout == "False\n"
 
 
 def test_an_overrun_stops_a_program_unless_it_only_warns(tmp_path):
@@ -97,22 +98,30 @@ def test_an_overrun_stops_a_program_unless_it_only_warns(tmp_path):
         assert "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("source", "options", "status", "words"),
-    [
-        ("", ("--soc", "z80"), 2, "unknown soc"),
-        ("", ("--check", "maybe"), 2, "maybe"),
-        ("", ("absent.py",), 2, "cannot read the script absent.py"),
-        ("", ("-m", "absent"), 2, "no module named absent"),
-        ("def (", (), 2, "SyntaxError"),
-        ("assert 1 == 2", (), 1, 'program.py", line 1'),
-        ("import asc.lib.host as host\nhost.MultiCoreMatmulTiling()", (), 2, 'program.py", line 2'),
-    ],
-)
-def test_exec_explains_what_went_wrong(tmp_path, source, options, status, words):
-    done = execute(tmp_path, source, *options)
-    assert done.returncode == status
-    assert words in done.stderr
+def test_exec_explains_what_went_wrong(tmp_path):
+    (tmp_path / "syntax.py").write_text("def (")
+    (tmp_path / "wrong.py").write_text("assert 1 == 2")
+    (tmp_path / "cube.py").write_text("import asc.lib.host as host\nhost.MultiCoreMatmulTiling()")
+    cases = {
+        "--soc z80 wrong.py": (2, "unknown soc"),
+        "--check maybe wrong.py": (2, "maybe"),
+        "absent.py": (2, "cannot read the script absent.py"),
+        "-m absent": (2, "no module named absent"),
+        "syntax.py": (2, "SyntaxError"),
+        "wrong.py": (1, 'wrong.py", line 1'),
+        "cube.py": (2, 'cube.py", line 2'),
+    }
+    driver = """
+import sys
+from aivemu.cli import main
+for case in sys.argv[1:]:
+    print(main(["exec", *case.split()]))
+    print("next case", file=sys.stderr)
+"""
+    done = python(tmp_path, "-c", driver, *cases)
+    assert done.stdout.split() == [str(status) for status, _ in cases.values()]
+    for (_, words), shown in zip(cases.values(), done.stderr.split("next case"), strict=False):
+        assert words in shown
     assert "runpy" not in done.stderr
     assert "exec.py" not in done.stderr
 
@@ -262,7 +271,7 @@ def test_breakpoint_on_a_terminal(tmp_path):
 
 def test_a_time_limit_says_where_each_core_stands(tmp_path):
     spin = "\n    while asc.get_block_idx(): pass\n    asc.sync_all()"
-    done = execute(tmp_path, KERNEL.replace("# marker", spin) + LAUNCH, "--time-limit", "1.5")
+    done = execute(tmp_path, KERNEL.replace("# marker", spin) + LAUNCH, "--time-limit", "2")
     assert done.returncode == 1
     assert "program.py:12" in done.stderr
     assert "program.py:13" in done.stderr

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import aivemu
 import aivemu.asc as asc
 
 F16, F32, BF16 = np.float16, np.float32, ml_dtypes.bfloat16
@@ -192,6 +193,7 @@ def test_each_socs_dtype_limits(configure, kinds_of, soc, dtype, call, allowed):
         (lambda x: asc.abs(x, x, 128, 1, asc.UnaryRepeatParams()), ["int-overflow"]),
         (lambda x: asc.abs(x, x, 8, 1, asc.UnaryRepeatParams(1, 1, 256, 256)), ["int-overflow"]),
         (lambda x: asc.abs(x, x, 64, 3, asc.UnaryRepeatParams()), ["out-of-bounds"]),
+        (lambda x: asc.gather_mask(x, x, 1, True, 2**31 - 1, asc.GatherMaskParams()), ["out-of-bounds"]),
         (lambda x: asc.abs(x[65:], x, 8), ["misaligned"]),
         (lambda x: asc.abs(x[8:], x, 64), ["bad-operand"]),
         (lambda x: asc.cast(x, x.reinterpret_cast(asc.half), asc.RoundMode.CAST_NONE, 128), ["bad-operand"]),
@@ -208,3 +210,8 @@ def test_only_lanes_that_are_on_carry_undefined_data(kinds_of, mask, kinds):
         asc.abs(dst, src, mask, 1, asc.UnaryRepeatParams())
 
     assert kinds_of(body, *np.ones((2, 64), F32), undefined={1: 8}) == kinds
+
+
+def test_forgotten_repeat_parameters_are_not_taken_for_a_count(in_ub):
+    with pytest.raises(aivemu.AivemuError, match="takes a count alone"):
+        in_ub(lambda x: asc.add(x, x, x, 64, 1), np.ones(64, F32))

@@ -10,6 +10,7 @@ from aivemu.asc.adv.maths import RATE, use_temporary
 from aivemu.asc.adv.tilings import QuantConfig, RmsNormTiling, SoftmaxTiling
 from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
+from aivemu.asc.vector.forms import plausible
 from aivemu.asc.vector.numerics import convert, widen
 from aivemu.base.dtypes import Array
 from aivemu.base.errors import UsageError
@@ -46,6 +47,7 @@ def softmax(
     limits.require(op, limits.FLOATS, dst, src)
     limits.require(op, limits.FLOATS, sum, max)
     rows, length, used = _softmax_shape(src, tiling)
+    plausible(op, rows * length)
     row, column = np.ogrid[:rows, :length]
     lanes = (column // _FRACTAL * rows + row) * _FRACTAL + column % _FRACTAL if data_format_nz else rows * length
     values = widen(op.read(src, lanes)).reshape(rows, length)

@@ -10,7 +10,7 @@ from aivemu.asc.enums import RoundMode
 from aivemu.asc.params import UnaryRepeatParams, VdeqInfo
 from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
-from aivemu.asc.vector.forms import Grid, Mask, Repeats, Walk, count_of, overloaded, repeat_width, strided
+from aivemu.asc.vector.forms import Grid, Mask, Repeats, Walk, count_of, overloaded, plausible, repeat_width, strided
 from aivemu.asc.vector.lanewise import Rule, binary
 from aivemu.asc.vector.numerics import ROUNDINGS, convert, widen
 from aivemu.base.dtypes import Array, DType, float16, int8, int32, uint8, uint64
@@ -89,7 +89,7 @@ def _cast_deq(dst: LocalTensor, src: LocalTensor, span: int | Repeats, is_vec_de
     if isinstance(span, Repeats):
         grid, (into, out_of) = strided(op, span, dst, src)
     else:
-        grid = Grid.counted(count_of(op, span), repeat_width(src))
+        grid = Grid.counted(plausible(op, count_of(op, span)), repeat_width(src))
         into, out_of = Walk.of(op, dst, 1, 4 if dst.dtype is float16 else 8), Walk.of(op, src, 1, 8)
     if dst.dtype is float16:
         dst_lanes, src_lanes = grid.lanes(into, out_of)

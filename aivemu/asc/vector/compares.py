@@ -20,6 +20,7 @@ from aivemu.asc.vector.forms import (
     Walk,
     count_of,
     overloaded,
+    plausible,
     repeat_width,
     strided,
 )
@@ -163,7 +164,7 @@ def _select(
         bit_lanes, *lanes = grid.lanes(Walk.rows(0 if reuses_bits else width), *walks)
     else:
         count = count_of(op, span)
-        bit_lanes, lanes = np.arange(count) % width if reuses_bits else count, [count] * 3
+        bit_lanes, lanes = np.arange(plausible(op, count)) % width if reuses_bits else count, [count] * 3
     if sel_mask is None and not reuses_bits:
         sel_mask = at_address(op, int(_register(op).view(np.uint64)[0]), uint8)
     first = op.read(src0, lanes[1])
@@ -253,7 +254,9 @@ def gather_mask(
     limits.require(op, limits.MOVE, dst, src0)
     op.block.registers.pop("mask", None)
     width = op.integer(mask, "mask") if reduce_mode else repeat_width(src0)
-    grid = Grid(op.integer(params.repeat_times, "repeat_times", most=MAX_STRIDE), width)
+    repeats = op.integer(params.repeat_times, "repeat_times", most=MAX_STRIDE)
+    plausible(op, max(repeats, 1) * width)
+    grid = Grid(repeats, width)
     walk = Walk.of(op, src0, params.src0_block_stride, params.src0_repeat_stride)
     if isinstance(src1_pattern, LocalTensor):
         step = op.integer(params.src1_repeat_stride, "src1_repeat_stride", most=255) * BLOCK_BYTES * 8

@@ -22,6 +22,7 @@ Call = Callable[..., Any]
 Mask = int | Sequence[int]
 
 MASK_PLACEHOLDER = 0
+BLOCKS = REPEAT_BYTES // BLOCK_BYTES
 MAX_REPEATS = 255
 MAX_STRIDE = 65535
 _WORD = (1 << 64) - 1
@@ -130,6 +131,14 @@ class Grid:
         return self.spread(np.ones(self.total, bool), False)
 
 
+def plausible(op: Instruction, count: int) -> int:
+    """Stop at a number of lanes that no UB could hold, before an array is built with the offset of each."""
+    if count > max(2 * op.block.ub_size, MAX_REPEATS * REPEAT_BYTES):
+        message = f"{op.name} is asked to work on {count} elements, but the UB has only {op.block.ub_size} bytes"
+        op.report("out-of-bounds", message, "check its count, or split the work into tiles.", fatal=True)
+    return count
+
+
 def repeat_width(*tensors: LocalTensor) -> int:
     """The lanes of one repeat: the widest operand fills its 256 bytes."""
     return REPEAT_BYTES // max(tensor.dtype.itemsize for tensor in tensors)
@@ -145,8 +154,9 @@ def grid_of(op: Instruction, mask: Mask, times: int, is_set_mask: bool, width: i
     if counting:
         if bits < 0:
             raise UsageError(f"{op.name} runs in counter mode with no count: call asc.set_vector_mask first")
-        return Grid.counted(bits & _WORD, width)
+        return Grid.counted(plausible(op, bits & _WORD), width)
     times = op.integer(times, "the repeat count", most=most)
+    plausible(op, times * width // BLOCKS)
     bits &= (1 << width) - 1
     if not bits & (bits + 1):
         return Grid(times, width, np.arange(bits.bit_length()))
@@ -164,8 +174,10 @@ def _mask_bits(op: Instruction, mask: Mask, counting: bool, width: int) -> int:
 
 def count_of(op: Instruction, count: int, is_set_mask: bool = True) -> int:
     """The length of a count form. Such a form leaves the mask full and in normal mode, unless told not to set it."""
-    if is_set_mask:
+    if is_set_mask is True:
         op.block.registers.pop("mask", None)
+    elif is_set_mask is not False:
+        raise UsageError(f"{op.name} takes a count alone, or a mask, a repeat count and repeat parameters")
     else:
         counting, bits = op.block.registers.get("mask", (False, -1))
         if counting and bits >= 0:

@@ -18,6 +18,7 @@ from aivemu.asc.params import (
 from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import (
+    BLOCKS,
     MAX_REPEATS,
     MAX_STRIDE,
     Call,
@@ -28,6 +29,7 @@ from aivemu.asc.vector.forms import (
     count_of,
     grid_of,
     overloaded,
+    plausible,
     repeat_width,
 )
 from aivemu.asc.vector.lanewise import Rule
@@ -38,7 +40,6 @@ from aivemu.base.soc import BLOCK_BYTES
 from aivemu.core.instruction import Instruction, issue
 from aivemu.core.operands import Home
 
-_BLOCKS = 8
 _SIDE = 16
 _GATHER_RATE = 5
 _DUPLICATE = Rule("duplicate", lambda value: value, limits.MOVE, raw=True)
@@ -78,6 +79,7 @@ def copy(
     grid = grid_of(op, mask, repeat_time, is_set_mask, repeat_width(dst))
     if op.block.registers.get("mask", (False,))[0]:
         grid = Grid(op.integer(repeat_time, "repeat_time", most=MAX_REPEATS), grid.total)
+        plausible(op, grid.total)
     into, out_of = grid.lanes(*(Walk.of(op, dst, *pair) for pair in repeat_params.strides))
     op.write(dst, into, op.read(src, out_of))
 
@@ -86,7 +88,7 @@ def _whole_repeats(op: Instruction, dst: LocalTensor, times: int, params: Any) -
     """The number of blocks that `times` full repeats write, and their lanes."""
     grid = Grid(op.integer(times, "repeat_times", most=MAX_REPEATS), repeat_width(dst))
     walk = Walk.of(op, dst, params.dst_blk_stride, params.dst_rep_stride)
-    return grid.repeats * _BLOCKS, grid.lanes(walk)[0]
+    return grid.repeats * BLOCKS, grid.lanes(walk)[0]
 
 
 def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: int, repeat_params: BrcbRepeatParams) -> None:
@@ -200,9 +202,9 @@ def bilinear_interpolation(
     op = issue("bilinear_interpolation", V, rate=32)
     limits.require(op, limits.HALF, dst, src0, src1)
     grid = grid_of(op, mask, v_repeat, True, repeat_width(dst))
-    shape = grid.repeats, op.integer(h_repeat, "h_repeat", most=MAX_REPEATS), _BLOCKS if repeat_mode else 1
+    shape = grid.repeats, op.integer(h_repeat, "h_repeat", most=MAX_REPEATS), BLOCKS if repeat_mode else 1
     rows, block, within = shape[0] * shape[1], *np.divmod(grid.columns, _SIDE)
-    starts = _elements(op, src0_offset, rows * _BLOCKS, 0, float16, BLOCK_BYTES).reshape(*shape[:2], _BLOCKS)
+    starts = _elements(op, src0_offset, rows * BLOCKS, 0, float16, BLOCK_BYTES).reshape(*shape[:2], BLOCKS)
     values = op.read(src0, starts[..., block] + within)
 
     def by_lane(weights: Array) -> Array:

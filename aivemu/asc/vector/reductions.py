@@ -10,6 +10,7 @@ from aivemu.asc.enums import ReduceOrder
 from aivemu.asc.tensors import LocalTensor
 from aivemu.asc.vector import limits
 from aivemu.asc.vector.forms import (
+    BLOCKS,
     MAX_STRIDE,
     Call,
     Grid,
@@ -27,7 +28,6 @@ from aivemu.base.pipes import V
 from aivemu.base.soc import BLOCK_BYTES
 from aivemu.core.instruction import Instruction, issue
 
-_BLOCKS = 8
 _ANY_REPEATS = (1 << 31) - 1
 
 
@@ -84,7 +84,7 @@ def _reduce_groups(
     limits.require(op, limits.FLOATS_THEN_ALL, dst, src)
     scope, _, kind = name.split("_")
     grid = grid_of(op, span.mask, span.times, span.is_set_mask, repeat_width(src))
-    groups = {"pair": grid.width // 2, "block": _BLOCKS}.get(scope, 1)
+    groups = {"pair": grid.width // 2, "block": BLOCKS}.get(scope, 1)
     shape = grid.repeats, groups, grid.width // groups
     [lanes] = grid.lanes(Walk.of(op, src, *span.strides[0]))
     values = grid.spread(op.read(src, lanes), _neutral(kind, src.dtype)).reshape(shape)
