@@ -13,6 +13,7 @@ NAMES: tuple[str, ...] = (
     "unique_consecutive",
     "sort",
     "kthvalue",
+    "topk",
     "median",
 )  # fmt: skip
 
