@@ -104,14 +104,15 @@ def _cure(phase: Phase, writer: int, other: int) -> str:
         return f"atomics give no order, and are safe only with atomics of the same operation and dtype: {barrier}."
     if pair == {kinds.WRITE}:
         return f"give each core its own bytes (asc.data_copy_pad stores exact lengths), or {barrier}."
+    cure = f"{barrier}."
     if phase.epochs[phase.owner[writer]].events and phase.epochs[phase.owner[other]].events:
-        return (
-            f"{barrier}. A publication or flag releases only what is ordered before it, so if one is meant to cover "
-            "this, put a pipe barrier or flag pair between the access and it."
+        cure += (
+            " A publication or flag releases only what is ordered before it, so if one is meant to cover this, put a "
+            "pipe barrier or flag pair between the access and it."
         )
     if phase.hi[other] - phase.lo[other] <= CACHE_LINE_BYTES:
-        return f"{barrier}. If this is a flag that a loop polls, {declare}."
-    return f"{barrier}."
+        cure += f" If this is a flag that a loop polls, {declare}."
+    return cure
 
 
 def _line_numbers(phase: Phase) -> Array:

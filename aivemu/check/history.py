@@ -32,11 +32,12 @@ class History:
     def __init__(self, known: list[Clock], bounded: bool) -> None:
         self._known = known
         self._bounded = bounded
-        self.clear()
-
-    def clear(self) -> None:
         self._spans: Spans[Access] = Spans()
         self._gapped: dict[int, dict[tuple[int, _Footprint], Access]] = {}
+
+    def clear(self) -> None:
+        if len(self._spans.cells) > 1 or self._gapped:
+            self._spans, self._gapped = Spans(), {}
 
     def admit(self, access: Access, lo: int, hi: int) -> bool:
         """The usual case in one step: record a plain range that has been used before, if nothing is in its way."""

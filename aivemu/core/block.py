@@ -17,6 +17,7 @@ from aivemu.core.gm_port import GmPort
 from aivemu.core.link import Link
 from aivemu.core.operands import Home
 from aivemu.core.ordering import Ordering
+from aivemu.core.parcels import Parcels
 from aivemu.core.peers import Peers
 from aivemu.core.running import Stop
 from aivemu.core.schedule import Pacer
@@ -27,6 +28,7 @@ from aivemu.gm.bank import Bank
 from aivemu.gm.control import Control
 
 _MOST_FINDINGS = 200
+_MOST_TRACED_CLAIMS = 512
 
 
 @dataclasses.dataclass
@@ -38,6 +40,8 @@ class Core:
     control: Control
     banks: list[Bank]
     ub: UnifiedBuffer
+    parcels: Parcels = dataclasses.field(default_factory=Parcels)
+    file: str = ""
 
 
 class Block:
@@ -55,16 +59,28 @@ class Block:
         self.sync_sites: set[tuple[str, str, int]] = set()
         self.origins: dict[Line, tuple[int, str, str]] = {}
         self.ub_bytes = self.ub_next = 0
+        self.ub_claims: dict[tuple[int, int, int, Line], None] = {}
         self._ub_top: Line | None = None
         self._simt: Line | None = None
         self._findings: dict[Any, list[Any]] = {}
         self.overflowed = False
-        self.timeline = Timeline(soc, min(spec.cores, spec.blocks), start_us, spec.trace)
-        self.ordering = Ordering(self, self.timeline)
+        self._start_us = start_us
         self.pacer = Pacer(spec, index, core.link) if spec.schedule != "free" or spec.faults else None
-        self.gm = GmPort(self)
         self.ub = core.ub
         self.ub.reset()
+
+    # An idle block needs none of these, and a launch has many idle blocks.
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.soc, min(self.spec.cores, self.spec.blocks), self._start_us, self.spec.trace)
+
+    @cached_property
+    def ordering(self) -> Ordering:
+        return Ordering(self, self.timeline)
+
+    @cached_property
+    def gm(self) -> GmPort:
+        return GmPort(self)
 
     @cached_property
     def peers(self) -> Peers:
@@ -131,6 +147,8 @@ class Block:
         return self.claim_ub(self.ub_next - nbytes, self.ub_next, line)
 
     def claim_ub(self, lo: int, hi: int, line: Line) -> Home:
+        if self.spec.trace and len(self.ub_claims) < _MOST_TRACED_CLAIMS:
+            self.ub_claims[self.phase, int(lo), int(hi), line] = None
         if hi > self.ub_bytes:
             self.ub_bytes, self._ub_top = hi, line
             self._check_ub_fits()

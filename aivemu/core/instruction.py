@@ -11,6 +11,7 @@ It takes effect at once. Clocks only judge whether it could have gone otherwise.
 from __future__ import annotations
 
 import math
+import os
 import sys
 from collections.abc import Callable, Container, Iterable
 from typing import Any
@@ -44,7 +45,11 @@ def issue(name: str, pipe: int, rate: float | None = None, simt: bool = False) -
         frame = caller
     op = Instruction()
     op.block, op.name, op.pipe, op.rate = block, name, pipe, rate
-    op.line = block.line = file, frame.f_lineno
+    core = block.core
+    if file is not core.file:
+        core.file, core.control.files[core.index] = file, os.fsencode(file)[-512:]
+    core.control.lines[core.index] = line = frame.f_lineno or 0
+    op.line = block.line = file, line
     op.serial = block.instructions = block.instructions + 1
     op.sources = []
     op.marks = None

@@ -34,11 +34,11 @@ def offset(value: Any, what: str = "an address", line: Line | None = None, pipe:
         block.overflowed = True
         block.report(
             "int-overflow",
-            f"on core {block.index}, {what} is {int(value)}: {value.exact} does not fit in {value.dtype}",
+            f"on core {block.index}, {what} is {int(value)} instead of {value.exact}, because an integer wrapped",
             block.site(value.line, "wraps"),
             block.site(line or running.kernel_line(), "use", pipe),
             why="An operation takes the type of its left run-time operand, and a Python int argument is an int32.",
-            help="widen the left operand first, with .cast(asc.int64), or pass the argument as np.int64.",
+            help="keep it in a wider type: .cast(asc.int64) the left operand first, or pass the argument as np.int64.",
             subject=str(value.line),
             fatal=block.spec.check == "error",
         )
@@ -121,15 +121,20 @@ def _outside(op: Instruction, tensor: Operand, place: Place, kind: int) -> None:
     first, last = (place.lo - home.lo) // size, (place.hi - 1 - home.lo) // size
     elements = f"{name}[{first}]" if first == last else f"{name}[{first}:{last + 1}]"
     beyond = f"{home.lo - place.lo} bytes before its start" if first < 0 else f"{place.hi - home.hi} bytes past its end"
+    subject = f"UB {home.lo}"
+    if home.window:
+        # One wrong offset or length overruns every tensor that it is used on.
+        mistake = "no such slice" if place.lo >= home.hi else (first, last)
+        subject = block.registers.setdefault(("overrun", mistake), name)
     block.report(
         "out-of-bounds",
         f"core {block.index} {kinds.verb(kind)} {elements}, but {name} has {(home.hi - home.lo) // size} elements",
         block.site(op.line, kinds.action(kind), op.pipe),
-        why=f"The {op.name} reaches {beyond}, in {'GM' if home.window else 'the UB'}.",
+        why=f"It reaches {beyond}, in {'GM' if home.window else 'the UB'}.",
         help="check the offset, and the last tile's and last core's length; asc.data_copy_pad moves exact lengths."
         if home.window
         else "make the buffer as large as its largest use.",
-        subject=name if home.window else f"UB {home.lo}",
+        subject=subject,
         fatal=fatal,
     )
 

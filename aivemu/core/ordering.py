@@ -52,7 +52,8 @@ class Ordering:
         """Add the edge that the compiler would, or report the race and add the edge that would cure it."""
         block, pipe = self._block, access[1]
         in_ub = tensor.home.window is None
-        for earlier, address in conflicts:
+        # The cure for the latest access of another pipe is the one that most often covers the rest.
+        for earlier, address in sorted(conflicts, key=lambda conflict: (conflict[0][1] == pipe, -conflict[0][3])):
             _, source, tick, _, _, version = earlier
             if tick <= self.clocks.known[pipe][source]:
                 continue

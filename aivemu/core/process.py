@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import pickle
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -35,13 +35,15 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
     signal.signal(ABORT_SIGNAL, _interrupt)
     np.seterr(all="ignore")
     core.link.send(link.READY)
+    path = None
     while True:
         spec = Spec(*core.link.next_launch())
         if spec.faults:
             spec = spec._replace(faults=tuple(Fault(*fields) for fields in spec.faults))  # type: ignore[misc]
-        if spec.path is not None:
-            os.chdir(spec.path[0])
-            sys.path[:] = spec.path[1:]
+        if spec.path is not None and spec.path != path:
+            folder, *sys.path[:] = (path := spec.path).split("\0")
+            with suppress(OSError):
+                os.chdir(folder)
         if core.ub.size != spec.ub_size:
             core.ub = UnifiedBuffer(spec.ub_size)
         time = 0.0
@@ -49,7 +51,8 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
             block = Block(core, spec, _SOCS[spec.soc], number, time)
             if _run(block) != RETURNED:
                 break
-            time = block.timeline.drain()
+            if block.instructions:
+                time = block.timeline.drain()
 
 
 def _breakpoint(*_: Any, **__: Any) -> None:
@@ -72,8 +75,7 @@ def _run(block: Block) -> int:
             running.block = block
             if block.core.control.is_aborted(block.spec.launch):
                 raise Abort
-            # Each block gets its own copy, so that nothing a kernel does to its globals or its tiling can last.
-            kernel, arguments = pickle.loads(block.spec.payload)
+            kernel, arguments = block.core.parcels.open(block.spec.payload)
             kernel.enter(arguments)
             block.finish()
         finally:
@@ -99,10 +101,15 @@ def _run(block: Block) -> int:
             "origins": list(block.origins.items()),
             "undefined_stores": list(block.gm.undefined_stores.items()),
             "trace": block.timeline.events,
+            "ub_claims": list(block.ub_claims),
             "phase": block.phase,
         }
     block.core.link.send(link.DONE, block.index, outcome, block.line, details)
     return outcome
+
+
+def _is_library(file: str) -> bool:
+    return "site-packages" in file or file.startswith(os.path.dirname(os.__file__) + os.sep)
 
 
 def _kernel_frames(error: BaseException) -> list[traceback.FrameSummary]:
@@ -112,7 +119,7 @@ def _kernel_frames(error: BaseException) -> list[traceback.FrameSummary]:
         del frames[0]
     kept, inside = [], False
     for frame in frames:
-        inside = MACHINERY[frame.filename] or (inside and "site-packages" in frame.filename)
+        inside = MACHINERY[frame.filename] or (inside and _is_library(frame.filename))
         if not inside:
             kept.append(frame)
     return kept

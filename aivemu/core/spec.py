@@ -24,7 +24,8 @@ class Spec(NamedTuple):
     insert_sync: bool
     sync_words: tuple[str, ...]
     faults: tuple[Fault, ...]
-    path: list[str] | None
+    path: str | None
+    """The host's working directory and import path, joined by NULs, if the kernel may need them."""
     payload: bytes
     """The pickled kernel and its arguments."""
 

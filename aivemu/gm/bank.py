@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import mmap
+import sys
+from contextlib import suppress
 
 import numpy as np
 
@@ -24,6 +26,8 @@ ARENA_SHIFT = 44
 
 # Never written, so it takes no memory; comparing with it is the fastest test for all zeros.
 _ZEROS = bytes(UB_LIMITS[1])
+_STRETCH = 1024 * KIB
+_MADV_POPULATE_READ = 22
 
 
 class Bank:
@@ -33,6 +37,8 @@ class Bank:
         self.data: Array = np.frombuffer(data, np.uint8)
         self.marks: Array = np.frombuffer(marks, np.uint8)
         self.mark_bytes = memoryview(marks)
+        self._mapped_in = [0, 0]
+        """For the data and for the marks, a bit for each stretch that this process has mapped in."""
 
     @classmethod
     def private(cls, size: int) -> Bank:
@@ -47,6 +53,16 @@ class Bank:
         if hi - lo <= len(_ZEROS):
             return _ZEROS.startswith(self.mark_bytes[lo:hi])
         return not self.marks[lo:hi].view(np.bool_).any()
+
+    def map_in(self, lo: int, hi: int, marks: bool) -> None:
+        """Map a range that a scatter is about to touch all over. Page by page, that costs ten times as much."""
+        first, last = (lo - self.base) // _STRETCH, (hi - 1 - self.base) // _STRETCH
+        wanted = ((2 << last) - (1 << first)) & ~self._mapped_in[marks]
+        if wanted and sys.platform == "linux":
+            self._mapped_in[marks] |= wanted
+            start = (lo - self.base) // mmap.PAGESIZE * mmap.PAGESIZE
+            with suppress(OSError):
+                self.maps[marks].madvise(_MADV_POPULATE_READ, start, hi - self.base - start)
 
     # Only a GM allocation that may hold undefined bytes has a shadow. The mark just before it says so.
     def has_shadow(self, allocation: int) -> bool:

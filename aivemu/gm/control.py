@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import mmap
+import os
 
 import numpy as np
 
@@ -16,14 +17,16 @@ _LAYOUT = np.dtype(
         ("aborted", np.int64),
         ("version", np.int64),
         ("sleeping", np.int64),
+        ("lines", np.int64, MAX_CORES),
         ("awaited", np.int64, (MAX_CORES, 2)),
         ("progress", np.float64, MAX_CORES),
         ("origins", np.int64, NEVER_WRITTEN),
         ("published_at", np.float64, _TIME_SLOTS),
+        ("files", "S512", MAX_CORES),
     ]
 )
 CONTROL_BYTES = _LAYOUT.itemsize
-_ABORTED, _VERSION, _SLEEPING = range(3)
+_ABORTED, _VERSION, _SLEEPING, _LINES = range(4)
 
 
 class Control:
@@ -33,11 +36,14 @@ class Control:
         mapping = mmap.mmap(page, CONTROL_BYTES)
         fields = np.frombuffer(mapping, _LAYOUT)
         self._words = memoryview(mapping).cast("q")
-        self._resettable = np.frombuffer(mapping, np.int64)[_VERSION:]
+        self._resettable = np.frombuffer(mapping, np.int64)[_VERSION : _LAYOUT["files"].itemsize // -8]
         self._awaited = fields["awaited"][0]
         self._origins = fields["origins"][0]
         self._published_at = fields["published_at"][0]
         self.progress = fields["progress"][0]
+        self.lines = self._words[_LINES : _LINES + MAX_CORES]
+        """Each core's last instruction, with `files`. It is all that a killed core leaves."""
+        self.files = fields["files"][0]
         self._lock = lock
 
     def __enter__(self) -> None:
@@ -54,6 +60,9 @@ class Control:
 
     def is_aborted(self, launch: int) -> bool:
         return self._words[_ABORTED] == launch
+
+    def last_line(self, core: int) -> tuple[str, int] | None:
+        return (os.fsdecode(bytes(self.files[core])), self.lines[core]) if self.lines[core] else None
 
     # The rest needs the lock.
     @property

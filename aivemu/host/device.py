@@ -25,7 +25,7 @@ from aivemu.gm.buffer import Buffer
 from aivemu.gm.memory import Memory
 from aivemu.host.launch import Call, Launch, with_sources
 from aivemu.host.pool import Pool, make_room
-from aivemu.host.report import RunReport
+from aivemu.host.report import WATCHERS, RunReport
 
 DEFAULT_TIME_LIMIT = 600.0
 MAX_BLOCKS = 65535
@@ -279,7 +279,10 @@ class Device:
             seed = secrets.randbits(31) if self.seed is None else self.seed
             state.last_run = RunReport(self.target, self.check, self.schedule, seed)
             limit = DEFAULT_TIME_LIMIT if self.timeout is None else self.timeout
-            state.call = Call(state.last_run, self._machine.memory, limit, self.trace, state.faults, state.progress)
+            trace = self.trace or bool(WATCHERS)
+            for watch in tuple(WATCHERS):
+                watch(state.last_run)
+            state.call = Call(state.last_run, self._machine.memory, limit, trace, state.faults, state.progress)
             try:
                 yield state.call
             finally:

@@ -80,10 +80,21 @@ class Hub:
             if not finished:
                 self.outcome.pool_usable = False
                 self.outcome.pool_usable = self._abort()
+        if not self.outcome.pool_usable:
+            self._note_last_lines()
         if finished and self._failed_at == math.inf:
             self._waits.check_leftovers()
         self.outcome.findings = self._waits.findings
         self._end_phase(self._epochs, None, 0.0)
+
+    def _note_last_lines(self) -> None:
+        """For the blocks that could not say where they stood."""
+        for core in range(self._cores):
+            unfinished = (
+                block for block in range(core, self._spec.blocks, self._spec.cores) if block not in self.outcome.endings
+            )
+            if (block := next(unfinished, None)) is not None:
+                self.outcome.lines[block] = self._pool.control.last_line(core)
 
     def _serve(self) -> bool:
         """Serve the cores, and say whether they all came to rest by themselves."""

@@ -26,6 +26,7 @@ from aivemu.check.gm_races import GmChecker
 from aivemu.check.verdict import verdict
 from aivemu.check.waits import name_cores
 from aivemu.core.process import ABORTED, CRASHED, RETURNED
+from aivemu.core.running import host_site
 from aivemu.core.spec import Kernel, Spec, Tally
 from aivemu.gm.buffer import Buffer
 from aivemu.gm.memory import Memory
@@ -91,7 +92,8 @@ class Launch:
 
     def prove(self) -> list[Finding]:
         proofs = (regions.prove(name, self._buffers[name].nbytes, each) for name, each in self.report.regions.items())
-        return [finding for proof in proofs for finding in proof] if self._checked else []
+        failures = [finding for proof in proofs for finding in proof] if self._checked else []
+        return [dataclasses.replace(finding, sites=(host_site(),)) for finding in failures]
 
     def run(self, pool: Pool, options: dict[str, Any]) -> tuple[list[Finding], AivemuError | None]:
         """The findings, and the error if the launch did not run to its end."""
@@ -120,7 +122,7 @@ class Launch:
                 allocation = self._buffers[name].allocation
                 allocation.spent = allocation.is_workspace
         self._summarise(cores)
-        findings = self._findings()
+        findings = self.report.findings = self._findings()
         error = self._error(findings, spec.cores)
         if error is None:
             self._staging.copy_back()
@@ -155,6 +157,7 @@ class Launch:
         )
         report.sync_sites = sorted({site for each in details.values() for site in each["sync_sites"]})
         report.trace = {block: list(each["trace"]) for block, each in sorted(details.items()) if each["trace"]}
+        report.ub_claims = list(max((each["ub_claims"] for _, each in sorted(details.items())), key=len, default=()))
 
     def _findings(self) -> list[Finding]:
         outcome, provenance = self.outcome, self._call.provenance
@@ -187,11 +190,11 @@ class Launch:
         return KernelError(findings)
 
 
-def _environment() -> list[str]:
+def _environment() -> str:
     folder = os.sep
     with suppress(OSError):
         folder = os.getcwd()
-    return [folder, *import_path()]
+    return "\0".join((folder, *import_path()))
 
 
 def _with_fault(buffer: str, region: Region, declared: tuple[Region, ...], fault: Fault) -> Region:

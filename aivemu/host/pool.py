@@ -47,7 +47,9 @@ TICK_SECONDS = 0.05
 
 
 def import_path() -> list[str]:
-    return [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
+    return [
+        entry if entry.startswith(os.sep) else os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)
+    ]
 
 
 def make_room(cores: int) -> None:

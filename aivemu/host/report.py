@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from aivemu.base.findings import Finding
+from aivemu.base.findings import Finding, Line
 from aivemu.base.pipes import PIPE_NAMES, PIPES
 from aivemu.base.regions import Region
 from aivemu.base.soc import Target
@@ -89,7 +89,10 @@ class LaunchReport:
     """The (fault kind, file, line) of every sync that ran."""
     phase_ends_us: list[float] = field(default_factory=list)
     trace: dict[int, list[tuple[Any, ...]]] = field(default_factory=dict)
-    """With `Device(trace=True)`, each block's (name, pipe, start, end, file, line), in virtual microseconds."""
+    """With `Device(trace=True)`, each block's instructions and waits, as the fields of `core.slices.Slice`."""
+    ub_claims: list[tuple[int, int, int, Line]] = field(default_factory=list)
+    """With `Device(trace=True)`, the (phase, first byte, end, line) of each UB buffer of the block that has most."""
+    findings: list[Finding] = field(default_factory=list)
 
     @property
     def seconds(self) -> float:
@@ -129,3 +132,7 @@ class RunReport:
             "launches": [launch.to_dict() for launch in self.launches],
             "stats": asdict(self.stats),
         }
+
+
+WATCHERS: list[Callable[[RunReport], None]] = []
+"""Each is given the report of every call in this process, as the call begins. While there is one, calls are traced."""

@@ -25,6 +25,7 @@ def record_pids(out):
 def fail_on(core, how: asc.ConstExpr[str]):
     if asc.get_block_idx() == core:
         if how == "kill":
+            asc.pipe_barrier(asc.PipeID.PIPE_ALL)
             os.kill(os.getpid(), 9)
         while how == "spin":
             pass
@@ -102,7 +103,7 @@ def test_an_exception_names_the_core_and_the_line_and_the_device_goes_on(dev):
 def test_a_killed_core_is_named_and_memory_survives_it():
     with aivemu.Device(cores=4) as dev:
         kept = dev.array(np.arange(5))
-        with pytest.raises(aivemu.DeviceError, match="core 2 was killed"):
+        with pytest.raises(aivemu.DeviceError, match=r"core 2 was killed.*last seen at test_device.py:\d+"):
             fail_on[4](2, "kill")
         assert len(set(pids(4))) == 4
         assert kept.numpy().tolist() == [0, 1, 2, 3, 4]
