@@ -15,6 +15,7 @@ from aivemu.base.dtypes import DType, uint8
 from aivemu.base.errors import UnsupportedError, UsageError
 from aivemu.base.pipes import MTE2, MTE3, S, V
 from aivemu.base.soc import BLOCK_BYTES
+from aivemu.check.kinds import WRITE
 from aivemu.core.instruction import Instruction, issue
 from aivemu.core.lanes import Rows
 from aivemu.core.operands import Home, name_of
@@ -90,6 +91,9 @@ def transfer(name: str, dst: Tensor, src: Tensor) -> Instruction:
     if not (to_ub or from_ub):
         raise UsageError(f"{name} cannot copy from GM to GM: go through a LocalTensor")
     op = issue(name, V if to_ub and from_ub else MTE2 if to_ub else MTE3)
+    if op.block.insert_sync and op.pipe == MTE2 and op.block.checked:
+        # The flags that the compiler inserts for the destination hold the whole load, its read of GM too.
+        op.touch_ub(WRITE, dst, dst.address, dst.address + 1, None)
     if dst.dtype.itemsize != src.dtype.itemsize:
         op.report("bad-operand", f"{name} copies {src.dtype} to {dst.dtype}", "a copy does not convert: use asc.cast.")
     return op

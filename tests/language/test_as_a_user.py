@@ -67,6 +67,7 @@ def where(tiling):
 where[1, rt.current_stream()](Tiling())
 config.set_platform(config.Backend.Model, config.Platform.Ascend910_9382)
 where[1](Tiling(n=6))
+assert rt.get_soc_version() is config.Platform(rt.current_platform()) is config.Platform.Ascend910_9382
 print(asc.__name__, asc.language.__name__, sys.argv[1:])
 """
     done = execute(tmp_path, source + LAUNCH + "sys.exit(7)", arguments=("--soc", "-m"))

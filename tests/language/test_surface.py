@@ -155,3 +155,44 @@ def test_printing_is_tagged_by_core(dev, capsys):
     lines = [" 1.50|-3%|ffff|text", "next", "dump_tensor 7: x, 4 int32 in GM", "[[0, 1],", " [2, 3]]"]
     lines += ["dump_tensor 8: x, 2 int32 in GM", "[6, 7]"]
     assert capsys.readouterr().out.splitlines() == [f"[core 1] {line}" for line in lines]
+
+
+def test_the_cores_settings(scalars_of):
+    def body():
+        asc.set_store_atomic_config(asc.AtomicDtype.ATOMIC_F16, asc.AtomicOp.ATOMIC_SUM)
+        yield from asc.get_store_atomic_config()
+        yield from (asc.ascend_is_aiv(), asc.ascend_is_aic(), asc.get_sub_block_num(), asc.get_arch_version(0))
+        start = asc.get_system_cycle()
+        for _ in range(200):
+            line = asc.get_program_counter()
+        yield asc.get_system_cycle() > start
+        yield asc.get_program_counter() - line
+        # Left on, the atomic mode would be a finding.
+        asc.set_atomic_add(asc.float32)
+        asc.init_soc_state()
+
+    assert scalars_of(body, 8) == [2, 0, 1, 0, 1, 310, 1, 2]
+
+
+def test_the_system_workspace_is_the_one_that_was_set(dev):
+    @asc.jit
+    def kernel(space, declared: asc.ConstExpr[bool]):
+        if declared:
+            asc.set_sys_workspace(space)
+        tile = asc.LocalTensorAuto(asc.int32, 8)
+        asc.duplicate(tile, 3, 8)
+        asc.data_copy(asc.GlobalTensor(asc.get_sys_workspace()), tile, 8)
+
+    space = np.zeros(8, I32)
+    kernel[1](space, True)
+    assert space.tolist() == [3] * 8
+    with pytest.raises(aivemu.AivemuError, match="no system workspace"):
+        kernel[1](space, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"), [(lambda: asc.trap(), "called asc.trap"), (lambda: asc.static_assert(False, "odd"), "odd")]
+)
+def test_a_kernel_can_stop_itself(in_ub, body, words):
+    with pytest.raises(aivemu.KernelError, match=words):
+        in_ub(body)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 from aivemu.asc.compat import pinned_options
@@ -11,10 +12,26 @@ from aivemu.base.errors import UsageError
 from aivemu.base.soc import as_soc
 
 __all__ = [
-    "Stream", "create_stream", "current_device", "current_platform", "current_stream", "default_device",
+    "Platform", "Stream",
+    "create_stream", "current_device", "current_platform", "current_stream", "default_device",
     "destroy_stream", "device_count", "get_soc_version", "is_available", "is_initialized", "is_model", "reset_device",
     "set_device", "set_soc_version", "synchronize", "synchronize_device", "use_model", "use_npu",
 ]  # fmt: skip
+
+
+class Platform(Enum):
+    Ascend910B1 = "Ascend910B1"
+    Ascend910B2 = "Ascend910B2"
+    Ascend910B2C = "Ascend910B2C"
+    Ascend910B3 = "Ascend910B3"
+    Ascend910B4 = "Ascend910B4"
+    Ascend910B4_1 = "Ascend910B4-1"
+    Ascend910_9362 = "Ascend910_9362"
+    Ascend910_9372 = "Ascend910_9372"
+    Ascend910_9381 = "Ascend910_9381"
+    Ascend910_9382 = "Ascend910_9382"
+    Ascend910_9391 = "Ascend910_9391"
+    Ascend910_9392 = "Ascend910_9392"
 
 
 @dataclass(frozen=True)
@@ -22,7 +39,7 @@ class Stream:
     priority: int = 0
 
 
-_chosen: dict[str, Any] = {"platform": "Ascend910B1", "model": True}
+_chosen: dict[str, Any] = {"platform": Platform.Ascend910B1, "model": True}
 
 
 def set_soc_version(soc_version: Any) -> None:

@@ -6,6 +6,7 @@ from enum import Enum
 
 from aivemu.asc.compat.npu import keep_torch_on_cpu
 from aivemu.asc.lib import runtime
+from aivemu.asc.lib.runtime import Platform
 from aivemu.base.errors import UsageError
 
 __all__ = ["Backend", "KernelType", "Platform", "set_platform"]
@@ -16,21 +17,6 @@ class Backend(Enum):
 
     Model = "Model"
     NPU = "NPU"
-
-
-class Platform(Enum):
-    Ascend910B1 = "Ascend910B1"
-    Ascend910B2 = "Ascend910B2"
-    Ascend910B2C = "Ascend910B2C"
-    Ascend910B3 = "Ascend910B3"
-    Ascend910B4 = "Ascend910B4"
-    Ascend910B4_1 = "Ascend910B4-1"
-    Ascend910_9362 = "Ascend910_9362"
-    Ascend910_9372 = "Ascend910_9372"
-    Ascend910_9381 = "Ascend910_9381"
-    Ascend910_9382 = "Ascend910_9382"
-    Ascend910_9391 = "Ascend910_9391"
-    Ascend910_9392 = "Ascend910_9392"
 
 
 class KernelType(Enum):
