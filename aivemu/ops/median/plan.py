@@ -56,7 +56,7 @@ def plan(b: Builder, x: Tensor, values: Tensor, indices: Tensor | None, dim: int
 
     b.reserve(WORKSPACE_BYTES_PER_ELEMENT * x.size)
     rows = layout.contiguous(b, x).reshape(1, x.size) if dim is None else layout.rows(b, x, dim)
-    job = Job(b.target, x.dtype, rows.shape[0], rows.shape[1], indices and indices.dtype, ways)
+    job = Job(b.target, x.dtype, rows.shape[0], rows.shape[1], indices.dtype if indices else None, ways)
     route = b.choose(*_routes(job))
     kernel, tile = _KERNELS[route]
     tiled = tile(job)

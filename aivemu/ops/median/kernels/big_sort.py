@@ -1,7 +1,7 @@
 """BigSort: all cores select from one long row, by a K-way partition of its keys. Despite the name, nothing is sorted.
 
 A round cuts the range [lo, hi] into K equal buckets. Each core tallies its candidates: how many fall in each bucket,
-and the nearest key on either side of each edge. After one barrier every core adds up all tallies, finds the bucket that
+and each bucket's least and greatest key. After one barrier every core adds up all tallies, finds the bucket that
 holds the wanted rank, and takes that bucket's own least and greatest keys as the next range. So lo and hi are always
 keys of the input, no tolerance is needed, and an outlier costs one round.
 """
@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 from types import SimpleNamespace
 
 import aivemu.asc as asc
@@ -58,12 +59,15 @@ def big_sort(
 
 def _select(team: _Team, candidates: _Candidates, lo: int, hi: int, rank: int) -> int:
     """The key of this rank among those from lo to hi."""
-    ub, ways, bits = team.ub, team.ways, team.ub.keys.dtype.bitwidth
+    ub, ways = team.ub, team.ways
+    bits, top = ub.keys.dtype.bitwidth, ub.keys.dtype.limits[1]
     while lo < hi:
         asc.progress(bits - (hi - lo).bit_length(), bits)
         width = (hi - lo) // ways + 1
         edges = [lo + width * bucket for bucket in range((hi - lo) // width + 1)]
         team.clear()
+        asc.lane_fill(ub.above, top, ways)
+        asc.lane_fill(ub.below, 0, ways)
         for keys, count in candidates.within(lo, hi):
             _tally(team, keys, count, edges)
         team.exchange()
@@ -74,7 +78,7 @@ def _select(team: _Team, candidates: _Candidates, lo: int, hi: int, rank: int) -
         if bucket:
             lo = edges[bucket] + ub.least.get_value(ways + bucket)
         if bucket + 1 < len(edges):
-            hi = edges[bucket + 1] - 1 - (ub.keys.dtype.limits[1] - ub.greatest.get_value(2 * ways + bucket + 1))
+            hi = edges[bucket + 1] - 1 - (top - ub.greatest.get_value(2 * ways + bucket + 1))
         # The bucket's own ends are known without another round.
         if rank in (0, count - 1):
             return hi if rank else lo
@@ -91,18 +95,23 @@ def _tally(team: _Team, keys: asc.LocalTensor, count: int, edges: list[int]) -> 
     asc.lane_cast(ub.where, ub.scratch, count)
     vector_barrier()
     asc.histogram(ub.counts, ub.where, count, buckets)
-    for number, edge in enumerate(edges[1:]):
-        # Keys below the edge wrap round to the top. So the least difference belongs to the nearest key from the edge
-        # up, and the greatest to the nearest below it.
-        asc.lane_map("sub", ub.scratch, keys, edge, count)
-        vector_barrier()
-        asc.lane_reduce("min", ub.above[number:], ub.scratch, count)
-        asc.lane_reduce("max", ub.below[number:], ub.scratch, count)
-        vector_barrier()
-    least, greatest = ub.tally[ways + 1 :], ub.tally[2 * ways + 1 :]
+    asc.fence(asc.HardEvent.V_S)
+    filled = [ub.counts.get_value(bucket) != 0 for bucket in range(buckets)]
+    for bucket in range(1, buckets):
+        if filled[bucket - 1] or filled[bucket]:
+            # Keys below the edge wrap round to the top. So the least difference belongs to the first key of this
+            # bucket, and the greatest to the last key of the one before.
+            asc.lane_map("sub", ub.scratch, keys, edges[bucket], count)
+            vector_barrier()
+            if filled[bucket]:
+                asc.lane_reduce("min", ub.above[bucket:], ub.scratch, count)
+            if filled[bucket - 1]:
+                asc.lane_reduce("max", ub.below[bucket:], ub.scratch, count)
+            vector_barrier()
+    least, greatest = ub.tally[ways:], ub.tally[2 * ways :]
     asc.lane_map("add", ub.tally, ub.tally, ub.counts, buckets)
-    asc.lane_map("min", least, least, ub.above, buckets - 1)
-    asc.lane_map("max", greatest, greatest, ub.below, buckets - 1)
+    asc.lane_map("min", least, least, ub.above, buckets)
+    asc.lane_map("max", greatest, greatest, ub.below, buckets)
 
 
 def _write_key(gm: Memory, ub: SimpleNamespace, key: int) -> None:
@@ -117,7 +126,7 @@ class _Candidates:
     """This core's keys that may still be the median. They stream from GM until all of them fit in ub.pool."""
 
     def __init__(self, x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int) -> None:
-        self._ub, self._tiles = ub, lambda: key_tiles(x, ub, start, stop, tile)
+        self._ub, self._tiles = ub, partial(key_tiles, x, ub, start, stop, tile)
         self._pooled = 0
         self._all_pooled = self._narrowed = False
 
@@ -127,19 +136,28 @@ class _Candidates:
         if self._all_pooled:
             self._pooled = self._pooled and self._keep(ub.pool, self._pooled, lo, hi)
         else:
-            self._pooled, self._all_pooled = 0, True
-            for _, count in self._tiles():
-                kept = self._keep(ub.keys, count, lo, hi) if self._narrowed else int(count)
-                if self._pooled + kept > ub.pool.get_size():
-                    self._all_pooled = False
-                    yield ub.keys, kept
-                elif kept:
-                    asc.lane_cast(ub.pool[self._pooled :], ub.keys, kept)
-                    self._pooled += kept
-            vector_barrier()
+            yield from self._stream(lo, hi)
         self._narrowed = True
         if self._pooled:
             yield ub.pool, self._pooled
+
+    def _stream(self, lo: int, hi: int) -> Iterator[tuple[asc.LocalTensor, int]]:
+        """Gather them in ub.pool, and yield those for which it has no room."""
+        ub, room = self._ub, self._ub.pool.get_size()
+        self._pooled, self._all_pooled = 0, True
+        for _, count in self._tiles():
+            kept = self._keep(ub.keys, count, lo, hi) if self._narrowed else int(count)
+            if self._pooled + kept > room:
+                self._all_pooled = False
+                if kept > self._pooled:
+                    yield ub.keys, kept
+                    continue
+                yield ub.pool, self._pooled
+                self._pooled = 0
+            if kept:
+                asc.lane_cast(ub.pool[self._pooled :], ub.keys, kept)
+                self._pooled += kept
+        vector_barrier()
 
     def _keep(self, keys: asc.LocalTensor, count: int, lo: int, hi: int) -> int:
         ub = self._ub

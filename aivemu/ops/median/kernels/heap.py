@@ -1,6 +1,6 @@
 """MedianHeap: int64 rows, by integer bisection. Despite the name there is no heap.
 
-Short rows are bisected a tile of them at a time, each in its own range. A row that is longer than a tile streams through
+Short rows are bisected a tile of them at a time, each in its own range. A row longer than a tile streams through
 the UB once a step. A step keeps one side of an edge, and narrows the range to the keys that are really there, so a row
 of n elements takes fewer than n steps, and at most 64.
 """
@@ -8,6 +8,7 @@ of n elements takes fewer than n steps, and at most 64.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from types import SimpleNamespace
 from typing import Literal
 
@@ -84,7 +85,7 @@ class _Batch:
 
     def __init__(self, x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int, rows: int) -> None:
         self._ub, self._rows = ub, rows
-        self._tiles = lambda: key_tiles(x, ub, start, stop, tile)
+        self._tiles = partial(key_tiles, x, ub, start, stop, tile)
         self.streams = stop - start > tile
         self._resident = [] if self.streams else list(self._tiles())
 

@@ -1,0 +1,32 @@
+import os
+
+import aivemu
+from aivemu.stress.data import generate
+from tests.median.runs import checked
+
+# Each core has several tiles or rows, which is when the syncs at a loop's end matter.
+CASES = [
+    ("PassThrough", "int8", (9000, 1), 1),
+    ("MedianMain", "int8", (40, 40), 1),
+    ("BigSel", "bfloat16", (3, 9), 1),
+    ("MedianHeap", "int64", (3, 300), 1),
+    ("BigSort", "int8", (8200,), None),
+    ("SortGather", "int8", (600, 2), 1),
+]
+
+
+def test_dropping_any_sync_gives_a_finding(configure):
+    sites, caught = set(), set()
+    for route, dtype, shape, dim in CASES:
+        dev = configure(cores=2, soc="910B", ub_size=40960 if route == "SortGather" else 8192)
+        x = generate(shape, dtype, "uniform", 1)
+        own = set(map(tuple, checked(dev, x, dim, route=route).launches[-1].sync_sites))
+        sites |= own
+        for site in sorted(own - caught):
+            with dev.force(route=route), dev.inject(aivemu.Fault(*site)):
+                try:
+                    aivemu.median(x, dim)
+                except aivemu.KernelError as error:
+                    caught |= {site} if error.findings else set()
+    assert {os.path.basename(file) for _, file, _ in sites} >= {"main.py", "heap.py", "big_sort.py", "gather.py"}
+    assert sites - caught == set()
