@@ -83,16 +83,16 @@ def run(device: aivemu.Device, n: int, console: Console) -> bool:
         seconds = time.monotonic() - began
     x.free()
     plan = device.last_run.plan
-    counter_bytes = plan.tiling.get("counter_bytes", 4)
     checks = {
         "WRONG VALUES": values.tolist() == expected,
-        "WRONG COUNTERS": counter_bytes == (8 if n >= SWITCH else 4),
+        "WRONG COUNTERS": (plan.tiling.get("counter_bytes") == 8) == (n >= SWITCH),
         "TOO MUCH MEMORY": max(samples) < MEMORY_LIMIT,
     }
     verdict = ", ".join(failure for failure, passed in checks.items() if not passed) or "correct"
     console.print(
         f"ran N = {n:,} with check={device.check}: {' / '.join(plan.routes)}, tiling key {plan.tiling_key}, "
-        f"{8 * counter_bytes}-bit counters, {len(values)} values, {seconds:.1f} s, "
+        f"counter_bytes {plan.tiling.get('counter_bytes')}, "
+        f"{len(values)} values, {seconds:.1f} s, "
         f"peak PSS {max(samples) / GIB:.2f} GiB: {verdict}",
         markup=False,
         soft_wrap=True,

@@ -146,3 +146,46 @@ def test_misuse_is_a_finding(dev, kind, body):
     with pytest.raises(aivemu.KernelError) as error:
         run(body, [np.int32([0, 1, -9, 3])], [("int32", 4)])
     assert error.value.findings[0].kind == kind
+
+
+@asc.jit(auto_sync=False)
+def running_totals(counts, rows, out, held):
+    """Only block 0 publishes a prefix. If `held`, it does so after block 1's aggregate."""
+    pipe, block, dtype = asc.TPipe(), asc.get_block_idx(), rows.dtype
+    states, words = asc.lookback_states(dtype), asc.GlobalTensor(rows)
+    own, word, seen = pipe.buffer(counts.dtype, 8), pipe.buffer(dtype, 8), pipe.buffer(dtype, 8)
+    asc.load(own, asc.GlobalTensor(counts)[8 * block :], 8)
+    asc.fence(asc.HardEvent.MTE2_V)
+    asc.lane_map("or", word, own, states.aggregate if block else states.prefix, 8)
+    asc.fence(asc.HardEvent.V_MTE3)
+    if held and block == 0:
+        asc.wait_words(seen, words[8:], 8)
+    asc.publish(words[8 * block :], word, 8)
+    asc.fence(asc.HardEvent.MTE3_V)
+    if block:
+        asc.look_back(word, own, words, seen, 8, block)
+    asc.lane_map("and", word, word, states.count_mask, 8)
+    asc.fence(asc.HardEvent.V_MTE3)
+    asc.atomic_add(asc.GlobalTensor(out)[8 * (block // 2) :], word, 8)
+
+
+@pytest.mark.parametrize("dtype", [np.uint32, np.int64])
+@pytest.mark.parametrize("held", [0, 1])
+def test_look_back_adds_a_whole_chain_of_aggregates(dev, dtype, held):
+    counts, out = np.arange(64, dtype=np.uint16).reshape(8, 8) * 1000, np.zeros((4, 8), dtype)
+    running_totals[8](counts, np.zeros(64, dtype), out, held)
+    assert (out == counts.cumsum(axis=0, dtype=dtype).reshape(4, 2, 8).sum(axis=1)).all()
+    assert dev.last_run.stats.lookback_depth == 7
+
+
+def test_look_back_at_a_row_that_nobody_publishes_is_a_deadlock(dev):
+    @asc.jit
+    def kernel(rows):
+        pipe = asc.TPipe()
+        word, seen = pipe.buffer(asc.uint32, 8), pipe.buffer(asc.uint32, 8)
+        asc.lane_fill(word, 0, 8)
+        asc.look_back(word, word, asc.GlobalTensor(rows), seen, 8, 2)
+
+    with pytest.raises(aivemu.KernelError) as error:
+        kernel[1](np.uint32([0] * 8 + [1 << 30] * 8))
+    assert error.value.findings[0].kind == "deadlock"

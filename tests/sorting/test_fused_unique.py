@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -42,7 +44,7 @@ EACH_SCHEDULE = [
 @pytest.mark.parametrize("dtype", CORE_DTYPES, ids=str)
 def test_both_sides_of_every_sort_threshold(dev, dtype):
     table = [("copy-sort", 1), *SCHEDULES[dtype.name.removeprefix("u")], ("compact-radix", None)]
-    for (below, last), (above, _) in zip(table, table[1:], strict=False):
+    for (below, last), (above, _) in itertools.pairwise(table):
         for schedule, n in ((below, last), (above, last + 1)):
             plan = checked(dev, "unique", generate(n, dtype, "special", seed=n))
             assert plan.routes[:2] == ("fused", schedule), n
@@ -85,6 +87,13 @@ def test_runs_that_straddle_cores_and_tiles(configure, cores):
     plan = checked(dev, "unique", x)
     assert plan.routes == ("fused", "compact-radix", "multi-core-dedup")
     assert plan.cores == cores
+
+
+def test_a_forced_merge_of_17_chunks_takes_three_rounds(configure):
+    dev = configure(cores=17)
+    with dev.force(route="multi-core-merge"):
+        checked(dev, "unique", generate(34_000, "float16", "sorted"))
+    assert dev.last_run.stats.barriers == 1 + 3 + 2
 
 
 def test_a_ub_that_holds_only_the_least_tile(configure):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import aivemu
@@ -67,7 +67,7 @@ def test_short_rows_are_batched(dev):
     assert dev.last_run.stats.instructions < 500
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40)
 @given(
     shape=st.lists(st.integers(1, 6), max_size=4).map(tuple),
     dtype=st.sampled_from(CORE_DTYPES),

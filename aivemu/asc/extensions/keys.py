@@ -24,6 +24,7 @@ def keys_of(values: Array, dtype: DType, descending: bool = False) -> Array:
     """The keys of `values`. Floats are handled as bits: NumPy's float16 arithmetic is slow."""
     unsigned = _UNSIGNED[dtype.itemsize]
     sign = 1 << dtype.bitwidth - 1
+    keys: Array
     if dtype.kind == "float":
         bits = values.view(_SIGNED[dtype.itemsize])
         magnitude = bits & (sign - 1)

@@ -132,7 +132,7 @@ def lane_index(
     if len(strides) != len(shape) + 1:
         raise UsageError(f"lane_index needs {len(shape) + 1} strides for {len(shape)} inner sizes, not {len(strides)}")
     rest = np.arange(first, first + count)
-    places = int(op.scalar(offset, dtypes.int64))
+    places: Any = int(op.scalar(offset, dtypes.int64))
     for size, stride in zip(shape[::-1], strides[:0:-1], strict=True):
         outer = rest // int(size)
         places, rest = places + (rest - outer * int(size)) * int(stride), outer

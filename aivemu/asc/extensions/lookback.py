@@ -1,7 +1,7 @@
 """The decoupled lookback, by which a tile learns the totals of all tiles before it without a barrier.
 
-Each tile has a row of sync words in GM, whose top two bits are its state: 0 is *unset*, 1 an *aggregate* (the tile's own
-counts), and 2 a *prefix* (the counts of all tiles up to it). Tiles write their rows with `publish`.
+Each tile has a row of sync words in GM, whose top two bits are its state: 0 is *unset*, 1 an *aggregate* (the tile's
+own counts), and 2 a *prefix* (the counts of all tiles up to it). Tiles write their rows with `publish`.
 """
 
 from __future__ import annotations

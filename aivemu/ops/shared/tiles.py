@@ -48,7 +48,4 @@ def own_tiles(t: Spread) -> Iterator[tuple[int, int]]:
     return tiles(start, min(start + t.share, t.total), t.step)
 
 
-def vector_barrier() -> None:
-    """Order the next vector instruction after the earlier ones, on the SoCs whose hardware does not."""
-    if not asc.get_soc().orders_vector_pipe:
-        asc.pipe_barrier(asc.PipeID.PIPE_V)
+vector_barrier = asc.vector_barrier

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import aivemu.asc as asc
 from aivemu.ops import SHAPE_RECORD_WORDS, UbLayout
 from aivemu.ops.shared.tiles import Spread, block_index, own_tiles, tiles
@@ -46,7 +44,7 @@ def keep_slices(
     run_numbers: asc.GlobalAddress,
     out: asc.GlobalAddress,
     shape: asc.GlobalAddress,
-    sizes: asc.ConstExpr[Any],
+    sizes: tuple[int | None, ...],
     s: Slices,
     t: Spread,
     layout: UbLayout,
