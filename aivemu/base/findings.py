@@ -62,7 +62,8 @@ class Finding:
     count: int = 1
 
     def __str__(self) -> str:
-        more = f"   (and {self.count - 1} more)" if self.count > 1 else ""
+        unit = ("pair" if self.kind.endswith("race") else "time") + "s" * (self.count > 2)
+        more = f"   (and {self.count - 1} more {unit})" if self.count > 1 else ""
         rows = [
             (site.action, "host" if site.core is None else f"core {site.core}", site.pipe, short_line(site.where))
             for site in self.sites[:_SITES_SHOWN]

@@ -30,7 +30,7 @@ class Region:
     def lifetime(self) -> str:
         first, last = self.phases.start, self.phases.stop - 1
         if self.phases.stop >= ALWAYS.stop:
-            return f"phases {first} to the end"
+            return f"phases {first} to the end" if first else "all phases"
         return f"phase {first}" if first == last else f"phases {first} to {last}"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from aivemu.check import footprints, kinds
 from aivemu.check.gm_log import Epoch
 from aivemu.check.phase import Phase
 from aivemu.check.stale_lines import StaleLines
+from aivemu.check.verdict import joined
 
 _ENOUGH_RACING_PAIRS = 2_000_000
 """Thousands of blocks on one word make billions of pairs. Counting stops here, for that mix of access kinds."""
@@ -62,6 +63,7 @@ class GmChecker:
         self, phase: Phase, number: int, last_barrier: Line | None
     ) -> Iterator[tuple[Finding, tuple[int, int] | None]]:
         """Each race, and for two plain writes the bytes that all its pairs share."""
+        hand_overs = []
         for first, second, lo, hi in _unordered_pairs(phase):
             plain_writes = phase.kind[first[0]] == phase.kind[second[0]] == kinds.WRITE
             if plain_writes and self._areas:
@@ -75,7 +77,13 @@ class GmChecker:
                 shown = group[np.argmin(phase.owner[first[group]] + phase.owner[second[group]])]
                 finding = self._describe(phase, first[shown], second[shown], int(lo[shown]), number, last_barrier)
                 shared = (int(lo[group].max()), int(hi[group].min())) if plain_writes else None
-                yield dataclasses.replace(finding, count=group.size), shared
+                finding = dataclasses.replace(finding, count=group.size)
+                if phase.kind[second[shown]] == kinds.READ:
+                    hand_overs.append((int(first[shown]), int(second[shown]), finding))
+                else:
+                    yield finding, shared
+        for finding in _by_missing_barrier(phase, hand_overs):
+            yield finding, None
 
     def _describe(self, phase: Phase, writer: int, other: int, address: int, number: int, last: Line | None) -> Finding:
         sites = phase.describe(writer), phase.describe(other)
@@ -88,6 +96,32 @@ class GmChecker:
         )
         why = f"the last barrier that both passed is {short_line(last)}" if last else "they have passed no barrier"
         return Finding("gm-race", message, sites, f"Nothing orders them: {why}.", _cure(phase, writer, other), subject)
+
+
+def _by_missing_barrier(phase: Phase, races: list[tuple[int, int, Finding]]) -> list[Finding]:
+    """Join races between a store and a load that one barrier would cure. The last store, a flag perhaps, speaks."""
+    groups: list[list[tuple[int, int, Finding]]] = []
+    for race in sorted(races, key=lambda race: -phase.site[race[0]]):
+        for group in groups:
+            stores, loads, _ = zip(*group, race, strict=True)
+            if _come_first(phase, stores, loads) or _come_first(phase, loads, stores):
+                group.append(race)
+                break
+        else:
+            groups.append([race])
+    return [joined([finding for _, _, finding in group]) for group in groups]
+
+
+def _come_first(phase: Phase, early: Sequence[int], late: Sequence[int]) -> bool:
+    """Whether the blocks of these rows each reach all the early rows' lines before any of the late rows'."""
+    before, after = ({phase.gm_site(row) for row in rows} for rows in (early, late))
+    for owner in set(phase.owner[[*early, *late]].tolist()):
+        waiting = False
+        for site in map(tuple, phase.epochs[owner].sites):
+            waiting |= site in after
+            if waiting and site in before:
+                return False
+    return True
 
 
 def _cure(phase: Phase, writer: int, other: int) -> str:

@@ -30,22 +30,9 @@ def _same_bug(first: Finding, second: Finding) -> bool:
         return True
     if first.kind == "pipe-race" and first.help == second.help and _lines(first) & _lines(second):
         return True
-    if first.kind == "gm-race" and _one_barrier_cures(first, second):
-        return True
     if not first.subject or first.subject != second.subject:
         return False
     return first.kind not in _PAIRED or bool(_lines(first) & _lines(second))
-
-
-def _one_barrier_cures(first: Finding, second: Finding) -> bool:
-    """Whether two races of one phase each have a store on one side of the same source line, and a load on the other."""
-    pairs = first.sites[:2], second.sites[:2]
-    if first.why != second.why or any(other.action != "read" for _, other in pairs):
-        return False
-    if len({site.file for pair in pairs for site in pair}) > 1:
-        return False
-    tops, bottoms = zip(*(sorted(site.line for site in pair) for pair in pairs), strict=True)
-    return bool(max(tops) < min(bottoms))
 
 
 def _origins(finding: Finding) -> set[Line]:
@@ -59,18 +46,21 @@ def _follows_from(effect: Finding, cause: Finding) -> bool:
         return bool(_origins(effect) & _lines(cause))
     if effect.kind == "stale-cache" and cause.kind in _RACES:
         return _lines(effect) <= _lines(cause)
+    if effect.kind == "gm-race" and cause.kind == "barrier-mismatch":
+        # A core that skips a barrier is not ordered by it.
+        skipped = {site.core for site in cause.sites if site.action == "returns"}
+        return effect.sites[1].action == "read" and any(site.core in skipped for site in effect.sites[:2])
     if effect.kind in _RACES and cause.kind == "workspace-overlap":
         return bool(_lines(effect) & _lines(cause))
     return False
 
 
-def _rank(finding: Finding) -> tuple[int, int, int]:
-    """The first of a bug's findings speaks for it. Of races that is the last store's, which may be a polled flag."""
-    last_store = -finding.sites[0].line if finding.kind == "gm-race" else 0
-    return KINDS.index(finding.kind), last_store, min((site.core or 0 for site in finding.sites), default=0)
+def _rank(finding: Finding) -> tuple[int, int]:
+    return KINDS.index(finding.kind), min((site.core or 0 for site in finding.sites), default=0)
 
 
-def _joined(findings: list[Finding]) -> Finding:
+def joined(findings: list[Finding]) -> Finding:
+    """The first speaks for all, and the others add their lines."""
     first, *others = findings
     known = _lines(first)
     more = {site.where: site for other in reversed(others) for site in other.sites if site.where not in known}
@@ -84,11 +74,11 @@ def verdict(seen: Iterable[Finding]) -> list[Finding]:
     repeats: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
     for finding in sorted(seen, key=_rank):
         repeats[finding.kind, finding.subject, frozenset(_lines(finding))].append(finding)
-    distinct = [_joined(findings) for findings in repeats.values()]
+    distinct = [joined(findings) for findings in repeats.values()]
     bugs: list[list[int]] = []
     for number, finding in enumerate(distinct):
         related = [bug for bug in bugs if any(_same_bug(distinct[member], finding) for member in bug)]
         bugs = [bug for bug in bugs if bug not in related] + [sorted(itertools.chain([number], *related))]
-    merged = [_joined([distinct[member] for member in bug]) for bug in bugs]
+    merged = [joined([distinct[member] for member in bug]) for bug in bugs]
     merged.sort(key=lambda finding: (KINDS.index(finding.kind), sorted(_lines(finding))))
     return [effect for effect in merged if not any(_follows_from(effect, cause) for cause in merged)]

@@ -121,11 +121,9 @@ def _outside(op: Instruction, tensor: Operand, place: Place, kind: int) -> None:
     first, last = (place.lo - home.lo) // size, (place.hi - 1 - home.lo) // size
     elements = f"{name}[{first}]" if first == last else f"{name}[{first}:{last + 1}]"
     beyond = f"{home.lo - place.lo} bytes before its start" if first < 0 else f"{place.hi - home.hi} bytes past its end"
-    subject = f"UB {home.lo}"
-    if home.window:
-        # One wrong offset or length overruns every tensor that it is used on.
-        mistake = "no such slice" if place.lo >= home.hi else (first, last)
-        subject = block.registers.setdefault(("overrun", mistake), name)
+    # One wrong offset or length overruns every tensor that it is used on.
+    mistake = "no such slice" if home.window and place.lo >= home.hi else (first, last)
+    subject = block.registers.setdefault(("overrun", mistake), name if home.window else f"UB {home.lo}")
     block.report(
         "out-of-bounds",
         f"core {block.index} {kinds.verb(kind)} {elements}, but {name} has {(home.hi - home.lo) // size} elements",

@@ -35,7 +35,8 @@ def name_of(tensor: Operand) -> str:
     """What the user calls a tensor: its parameter if it is in GM, else a variable in the kernel's frames."""
     home = tensor.home
     if home.window is not None:
-        return f"{home.window.name}.{home.region.name}" if home.region else home.window.name
+        region = home.region or home.window.region_at(tensor.address, running.current_block().phase)
+        return f"{home.window.name}.{region.name}" if region else home.window.name
     frame = running.kernel_frame()
     best = None
     for _ in range(4):

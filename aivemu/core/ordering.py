@@ -57,6 +57,9 @@ class Ordering:
             _, source, tick, _, _, version = earlier
             if tick <= self.clocks.known[pipe][source]:
                 continue
+            if (version or access[5]) and kinds.SYNC_READ in (earlier[0], access[0]):
+                # An atomic update of sync words is a publication, and those may be polled.
+                continue
             if in_ub and (block.insert_sync or (block.spec.auto_sync and S in (pipe, source))):
                 self.clocks.acquire_up_to(pipe, source, tick)
                 self.acquire(pipe, ([0] * 4, self._timeline.done(source)))

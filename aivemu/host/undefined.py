@@ -42,7 +42,7 @@ class Provenance:
         why = (
             f"It comes from {name}, which was read at {short_line(site.where)} before anything had been written there."
         )
-        return dataclasses.replace(finding, sites=(*sites, site), why=why, help=_CURE)
+        return dataclasses.replace(finding, sites=(*sites, site), why=why, help=_CURE, subject=name)
 
     def undefined_in(self, buffer: Buffer, name: str) -> Finding | None:
         marks = buffer.undefined_marks()
