@@ -18,6 +18,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 import aivemu
+from aivemu import acl
 
 SWITCH = 1 << 30
 CHUNK = 1 << 24
@@ -71,20 +72,42 @@ def fill(x: aivemu.Buffer, progress: Progress) -> list[int]:
     return [int(value) for value in np.flatnonzero(seen)]
 
 
+def unique(device: aivemu.Device, x: aivemu.Buffer) -> list[int]:
+    """By the two-phase calls, so that the output can be left unpoisoned: only the pages that hold values take memory."""
+    out = device.allocate(x.size)
+    tensors = [acl.aclCreateTensor([x.size], acl.ACL_UINT8, tensorData=buffer) for buffer in (x, out)]
+    no_inverse = acl.aclCreateTensor([0], acl.ACL_INT64)
+    status, size, executor = acl.aclnnUniqueGetWorkspaceSize(tensors[0], True, False, tensors[1], no_inverse)
+    require_success(status)
+    workspace = device.allocate(size)
+    _, stream = acl.aclrtCreateStream()
+    require_success(acl.aclnnUnique(workspace, size, executor, stream) or acl.aclrtSynchronizeStream(stream))
+    _, shape = acl.aclGetViewShape(tensors[1])
+    values = [int(value) for value in out.view(0, shape, "uint8").numpy()]
+    acl.aclrtDestroyStream(stream)
+    out.free()
+    workspace.free()
+    return values
+
+
+def require_success(status: int) -> None:
+    if status:
+        raise SystemExit(f"status {status}: {acl.aclGetRecentErrMsg()}")
+
+
 def run(device: aivemu.Device, n: int, console: Console) -> bool:
-    x = device.empty(n, "uint8")
+    x = device.allocate(n)
     with sampled_memory() as samples, Progress(console=console, transient=True) as progress:
         expected = fill(x, progress)
-        x.mark_defined()
         task = progress.add_task("unique", total=1)
         began = time.monotonic()
         with device.progress(lambda _, fraction: progress.update(task, completed=fraction)):
-            values = aivemu.unique(x)
+            values = unique(device, x)
         seconds = time.monotonic() - began
     x.free()
     plan = device.last_run.plan
     checks = {
-        "WRONG VALUES": values.tolist() == expected,
+        "WRONG VALUES": values == expected,
         "WRONG COUNTERS": (plan.tiling.get("counter_bytes") == 8) == (n >= SWITCH),
         "TOO MUCH MEMORY": max(samples) < MEMORY_LIMIT,
     }
@@ -109,9 +132,12 @@ def main() -> int:
     if min(options.sizes) < 1:
         parser.error("each N must be at least 1")
     console = Console()
+    passed = []
     try:
-        with aivemu.Device(cores=options.cores, check=options.check) as device:
-            passed = [run(device, n, console) for n in options.sizes]
+        for n in options.sizes:
+            # A fresh device holds no pages from the run before.
+            with aivemu.Device(cores=options.cores, check=options.check) as device:
+                passed.append(run(device, n, console))
     except aivemu.AivemuError as error:
         console.print(str(error), markup=False)
         return error.exit_status
