@@ -12,8 +12,9 @@ from aivemu.base.pipes import PIPE_NAMES, PIPES, S, V
 from aivemu.core.block import Block
 from aivemu.core.instruction import Instruction, issue
 from aivemu.core.ordering import Token
+from aivemu.core.running import current_block
 
-__all__ = ["data_sync_barrier", "fence", "pipe_barrier", "set_flag", "wait_flag"]
+__all__ = ["data_sync_barrier", "fence", "pipe_barrier", "set_flag", "vector_barrier", "wait_flag"]
 
 _EVENTS = {
     HardEvent[name]: (source, target)
@@ -114,6 +115,12 @@ def pipe_barrier(pipe: PipeID) -> None:
         block.ordering.drain()
     elif number >= V:
         block.ordering.order(number, number)
+
+
+def vector_barrier() -> None:
+    """Extension: `pipe_barrier(PIPE_V)`, on the SoCs whose hardware does not order vector instructions."""
+    if not current_block().soc.orders_vector_pipe:
+        pipe_barrier(PipeID.PIPE_V)
 
 
 def data_sync_barrier(arg0: MemDsbT = MemDsbT.ALL) -> None:

@@ -19,7 +19,9 @@ from aivemu.cli.output import error_fields, print_error, print_json
 COMMANDS = (
     "run",
     "plan",
+    "stress",
     "exec",
+    "compare",
     "info",
 )  # fmt: skip
 """Each is a module here with a function `command`, and optionally `SETTINGS` for `Typer.command`.

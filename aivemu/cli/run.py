@@ -15,9 +15,9 @@ from aivemu import functional
 from aivemu.base.dtypes import Array, as_dtype
 from aivemu.base.errors import KernelError
 from aivemu.base.soc import Target
-from aivemu.cli import inputs, options, summary
+from aivemu.cli import inject, inputs, options, summary
 from aivemu.cli.attributes import OperatorName, split_attributes, with_attributes
-from aivemu.cli.files import Source, check_destination, read_array, write_arrays
+from aivemu.cli.files import Source, check_apart, check_destination, read_array, write_arrays
 from aivemu.cli.output import error_fields, facts, finding_text, print_json, progress_bar, show, text
 from aivemu.cli.sizes import counted, parse_shape, require_memory
 from aivemu.host.device import Device
@@ -25,6 +25,7 @@ from aivemu.host.report import RunReport
 from aivemu.ops import registry
 from aivemu.ops.plan import Plan
 from aivemu.stress import data, oracles
+from aivemu.stress.faults import fault_text
 
 Output = Annotated[
     str | None,
@@ -48,6 +49,7 @@ class Outcome:
     verified: bool = False
     mismatch: str | None = None
     files: dict[str, str] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
 
     @property
     def findings(self) -> list[aivemu.Finding]:
@@ -84,6 +86,9 @@ def command(
     time_limit: options.TimeLimit = None,
     route: options.Route = None,
     int64_counters: options.Int64Counters = False,
+    injections: inject.Inject = None,
+    trace: options.Trace = None,
+    report: options.Report = None,
     verify: Verify = True,
     json: options.Json = False,
     **given: Any,
@@ -109,6 +114,8 @@ def command(
     inputs.check_combination(source, input, dist)
     if output is not None:
         check_destination(output)
+    check_apart({"--trace": trace, "--report": report}, {"--input": input, "--output": output})
+    faults = inject.parse_faults(injections)
     seed = seed or 0
     dist = None if input else data.as_distribution(dist or "duplicates")
     on_target: dict[str, Any] = {"soc": target.soc.name, "cores": target.cores, "ub_size": target.ub_size}
@@ -127,9 +134,13 @@ def command(
             x = data.generate(sizes, element, str(dist), seed)
 
         progress("starting cores", None)
-        device = Device(**on_target, check=check, schedule=schedule, seed=seed, timeout=time_limit)
+        traced = bool(trace or report)
+        device = Device(**on_target, check=check, schedule=schedule, seed=seed, timeout=time_limit, trace=traced)
         with device, device.force(**forced), device.progress(progress):
-            outcome = _execute(plan, device, x)
+            faults = inject.place_faults(faults, lambda: _execute(plan, device, x).report)
+            with device.inject(*faults):
+                outcome = _execute(plan, device, x)
+            outcome.faults = list(map(fault_text, faults))
         if verify and not outcome.error:
             progress("verifying", None)
             aicpu = any(step.on_aicpu for step in plan.steps)
@@ -138,9 +149,14 @@ def command(
         if output is not None and not (outcome.error or outcome.mismatch):
             progress("writing", None)
             outcome.files = write_arrays(output, outcome.results)
+        if traced:
+            progress("writing", None)
+            _save_views(outcome, trace, report)
 
     origin = {"file": input, "dist": dist, "seed": None if input else seed, "notes": source.notes}
     (_print_document if json else _show_screen)(outcome, origin)
+    if inject.LIST in (injections or ()):
+        inject.show_places(outcome.report, stderr=json)
     return outcome.exit_status
 
 
@@ -167,6 +183,16 @@ def _execute(plan: Plan, device: Device, x: Array) -> Outcome:
     return Outcome(report.plan or plan, report, time.perf_counter() - started, results, error)
 
 
+def _save_views(outcome: Outcome, trace: str | None, report: str | None) -> None:
+    if trace:
+        aivemu.insight.write_trace(outcome.report, trace)
+        outcome.files["trace"] = trace
+    if report:
+        problem = outcome.error.headline if outcome.error else outcome.mismatch and f"wrong result: {outcome.mismatch}"
+        aivemu.insight.write_report(outcome.report, report, problem or "", [f"injected: {f}" for f in outcome.faults])
+        outcome.files["report"] = report
+
+
 def _print_document(outcome: Outcome, origin: dict[str, Any]) -> None:
     plan = outcome.plan
     print_json(
@@ -182,7 +208,10 @@ def _print_document(outcome: Outcome, origin: dict[str, Any]) -> None:
                 name: {"shape": array.shape, "dtype": str(array.dtype), "file": outcome.files.get(name)}
                 for name, array in outcome.results.items()
             },
+            "trace": outcome.files.get("trace"),
+            "report": outcome.files.get("report"),
             "seconds": outcome.seconds,
+            "injected": outcome.faults,
             **outcome.report.to_dict(),
             "findings": [finding.to_dict() for finding in outcome.findings],
         }
@@ -195,6 +224,7 @@ def _show_screen(outcome: Outcome, origin: dict[str, Any]) -> None:
     rows: list[summary.Row] = [
         ("input", origin["file"] or f"generated: {origin['dist']}, seed {origin['seed']}"),
         *(("", text(note, "yellow")) for note in origin["notes"]),
+        *(("injected", text(fault, "yellow")) for fault in outcome.faults),
         *summary.plan_rows(outcome.plan),
         *(() if outcome.error else summary.run_rows(report)),
         ("time", f"{outcome.seconds:.2f} s to emulate{schedule}"),

@@ -1,0 +1,131 @@
+"""One warm device, and the verdict on one case."""
+
+from __future__ import annotations
+
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from aivemu.base.errors import AivemuError, KernelError, UsageError
+from aivemu.base.findings import Finding
+from aivemu.host.device import Device
+from aivemu.stress.cases import Case, Skip, Subject
+from aivemu.stress.faults import Opening, openings, strikes
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+PASSED, FAILED, SKIPPED = STATUSES = ("passed", "failed", "skipped")
+WRONG_RESULT = "wrong result"
+
+
+class SubjectError(UsageError):
+    """A user's generator or reference is broken, so no case can be judged."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """`message` is the mismatch, the error, or the reason for a skip; `cause` is a word or two for a failure."""
+
+    case: Case
+    status: str
+    cause: str = ""
+    message: str = ""
+    findings: tuple[Finding, ...] = ()
+    routes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    instructions: int = 0
+    struck: bool = False
+    """Whether any of the case's faults found its place."""
+    openings: tuple[Opening, ...] = ()
+
+    @property
+    def symptoms(self) -> list[Any]:
+        """Two failures that share one are taken for the same bug."""
+        places = [(finding.kind, frozenset(site.where for site in finding.sites)) for finding in self.findings]
+        return places or [self.cause] * (self.status == FAILED)
+
+    @property
+    def explanation(self) -> str:
+        return "\n\n".join(filter(None, (self.message, *map(str, self.findings))))
+
+
+class Workers(Protocol):
+    """Where cases run: a `Bench`, or a cluster of them."""
+
+    def map(self, job: Callable[[Bench, Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+        """One answer for each item, in any order. Items are taken only shortly before they run."""
+
+    def close(self) -> None: ...
+
+
+class Bench:
+    """The device opens with the most cores that any case needs, so that no case has to wait for more."""
+
+    def __init__(
+        self, subjects: Mapping[str, Subject], cores: int, time_limit: float, device: Device | None = None
+    ) -> None:
+        self.subjects = subjects
+        self.time_limit = time_limit
+        self._cores = cores
+        self._lent = device
+        self._own: Device | None = None
+
+    def map(self, job: Callable[[Bench, Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+        return (job(self, item) for item in items)
+
+    def close(self) -> None:
+        if self._own is not None:
+            self._own.close()
+
+    def _device(self) -> Device:
+        if self._lent is None and self._own is None:
+            self._own = Device(cores=self._cores)
+        device = self._lent or self._own
+        assert device is not None
+        # After a core has died, this starts the whole pool again.
+        with device.configured(cores=self._cores):
+            return device
+
+    def run(self, case: Case) -> Result:
+        return self.survey(case, find_openings=False)
+
+    def survey(self, case: Case, find_openings: bool = True, time_limit: float | None = None) -> Result:
+        """Run a case, and note the faults that it could be given."""
+        device, started = self._device(), time.perf_counter()
+        status, cause, message = PASSED, "", ""
+        options = {**case.machine, "check": "error", "timeout": time_limit or self.time_limit, "trace": False}
+        with device.configured(**options), device.use(), device.inject(*case.faults), device.recording() as run:
+            try:
+                if mismatch := self.subjects[case.subject].run(case, device):
+                    status, cause, message = FAILED, WRONG_RESULT, mismatch
+            except Skip as skip:
+                status, message = SKIPPED, str(skip)
+            except SubjectError:
+                raise
+            except Exception as error:
+                status, cause, message = FAILED, type(error).__name__, _describe(error)
+        if run.findings:
+            status, cause = FAILED, run.findings[0].kind
+        return Result(
+            case,
+            status,
+            cause,
+            message,
+            tuple(run.findings),
+            tuple(dict.fromkeys(run.plan.routes)) if run.plan and status != SKIPPED else (),
+            time.perf_counter() - started,
+            sum(launch.stats.instructions for launch in run.launches),
+            any(strikes(fault, run) for fault in case.faults),
+            tuple(openings(run)) if find_openings else (),
+        )
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, KernelError):
+        return error.headline
+    if isinstance(error, AivemuError):
+        return str(error)
+    return "".join(traceback.format_exception(error, limit=-3)).rstrip()

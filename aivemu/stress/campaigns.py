@@ -1,0 +1,119 @@
+"""Campaigns over drawn cases, over an ATK case list, and over one saved case."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from aivemu.base.errors import UsageError
+from aivemu.base.faults import CORE_FAULTS, Fault
+from aivemu.base.soc import whole_number
+from aivemu.stress import atk, replays
+from aivemu.stress.bench import SKIPPED, Bench, Result
+from aivemu.stress.cases import Case, Goals, Scope, Subject
+from aivemu.stress.documents import PathLike
+from aivemu.stress.faults import FORMS, fault_text, parse_fault
+from aivemu.stress.operators import OperatorSubject
+from aivemu.stress.report import Coverage, Report
+from aivemu.stress.session import Options, Session, positive
+from aivemu.stress.subjects import find_subjects
+
+DEFAULT_CASES = 200
+
+
+def subjects_in(specs: Iterable[Any], scope: Scope) -> dict[str, Subject]:
+    """The subjects named, or else every operator that has something to run in the scope."""
+    named = find_subjects(specs)
+    usable = {name: each for name, each in (named or find_subjects(["all"])).items() if each.socs(scope)}
+    if idle := [name for name in named if name not in usable] or ([] if usable else ["every operator"]):
+        raise UsageError(f"{idle[0]} has no kernel for the SoCs and dtypes asked for: see `aivemu info`")
+    return usable
+
+
+def draw_cases(subjects: Mapping[str, Subject], scope: Scope, seed: int) -> Iterator[Case]:
+    """The subjects take turns. Each one's cases depend on the seed and the scope, and not on the others."""
+    for number in itertools.count():
+        for name, subject in subjects.items():
+            yield replace(subject.draw(scope, Random(f"{seed}/{name}/{number}"), number), label=f"case {number}")
+
+
+def run_drawn(
+    session: Session,
+    job: Callable[[Bench, Case], Result],
+    cases: int | None,
+    minutes: float | None,
+    faults: tuple[Fault, ...] = (),
+) -> Iterator[Result]:
+    """Run and record drawn cases until either limit is reached."""
+    report, scope = session.report, session.options.scope
+    most = math.inf if cases is None else whole_number("cases", cases, 1, 1 << 40)
+    seconds = math.inf if minutes is None else 60 * positive("minutes", minutes)
+    session.announce("starting", None)
+    report.coverage = {name: Coverage.of(subject.goals(scope)) for name, subject in report.subjects.items()}
+    drawn = itertools.islice(draw_cases(report.subjects, scope, report.seed), cases)
+    first = next(drawn)
+    timely = itertools.chain([first], itertools.takewhile(lambda _: session.seconds < seconds, drawn))
+    for result in session.workers.map(job, (replace(case, faults=faults) for case in timely)):
+        session.record(result)
+        session.announce("", min(max(len(report.rows) / most, session.seconds / seconds), 1))
+        yield result
+
+
+def campaign(
+    *subjects: Any, cases: int | None = None, minutes: float | None = None, inject: Any = (), **options: Any
+) -> Report:
+    """Run drawn cases of operators and kernels, by default 200 over all operators. See docs/stress.md for `options`."""
+    chosen = Options.of(**options)
+    faults = tuple(map(parse_fault, [inject] if isinstance(inject, str | Fault) else inject))
+    for fault in faults:
+        if fault.kind not in CORE_FAULTS and not (fault.file or fault.region):
+            raise UsageError(f"a campaign needs the place of its {fault.kind} fault: write {FORMS}")
+    cases = DEFAULT_CASES if cases is None and minutes is None else cases
+    with Session("campaign", subjects_in(subjects, chosen.scope), chosen, chosen.scope.max_cores) as session:
+        struck = sum(result.struck for result in run_drawn(session, Bench.run, cases, minutes, faults))
+        if faults and not struck and not session.report.failed:
+            raise UsageError(f"no case reached {fault_text(faults[0])}: `--mutate` lists the places that cases reach")
+    return session.report
+
+
+def run_atk(path: PathLike, *operators: Any, **options: Any) -> Report:
+    """Run an ATK case list through `aivemu.acl`: all of it, or the cases of some operators."""
+    limit = options.pop("max_elements", None)
+    chosen = Options.of(max_elements=atk.MAX_ELEMENTS if limit is None else limit, **options)
+    subjects = find_subjects(operators or ["all"])
+    if not all(isinstance(subject, OperatorSubject) for subject in subjects.values()):
+        raise UsageError("an ATK list runs built-in operators only: leave the kernel out")
+    entries = [entry for entry in atk.read_list(path) if not operators or entry.subject in subjects]
+    if not entries:
+        raise UsageError(f"{path} has no case of {', '.join(subjects)}")
+    listed = list(atk.cases_of(entries, chosen.scope, chosen.seed))
+    with Session("atk", subjects, chosen, max(case.cores for case, _ in listed)) as session:
+        session.report.coverage = {
+            name: Coverage.of(Goals(subject.operator.routes))
+            for name, subject in subjects.items()
+            if isinstance(subject, OperatorSubject) and any(entry.subject == name for entry in entries)
+        }
+        skipped = (Result(case, SKIPPED, message=obstacle) for case, obstacle in listed if obstacle)
+        ran = session.workers.map(Bench.run, (case for case, obstacle in listed if not obstacle))
+        for done, result in enumerate(itertools.chain(skipped, ran), 1):
+            session.record(result)
+            session.announce("", done / len(listed))
+    return session.report
+
+
+def replay(path: PathLike, *subjects: Any, **options: Any) -> Report:
+    """Run a saved case again. A kernel that is not passed is imported from the file that the replay names."""
+    subject, case = replays.load(path, find_subjects(subjects))
+    chosen = replace(Options.of(**options), seed=case.seed, replay_dir=None, shrink=False)
+    with Session("replay", {subject.name: subject}, chosen, case.cores) as session:
+        (result,) = session.workers.map(Bench.run, [case])
+        if result.status == SKIPPED:
+            raise UsageError(f"{path}: case: it cannot run: {result.message}")
+        if case.faults and not result.struck and not result.symptoms:
+            raise UsageError(f"{path}: case.faults: the run does not reach {fault_text(case.faults[0])} any more")
+        session.record(result)
+    return session.report

@@ -1,0 +1,171 @@
+"""A case, the scope that cases are drawn from, and what a campaign needs of whatever it tests."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from aivemu.base.dtypes import as_dtype
+from aivemu.base.errors import UsageError
+from aivemu.base.faults import Fault
+from aivemu.base.soc import MAX_CORES, SOCS, UB_LIMITS, Target, as_soc, whole_number
+from aivemu.core.spec import SCHEDULES
+from aivemu.host.device import Device
+from aivemu.stress.documents import Node
+
+MAX_SEED = (1 << 63) - 1
+DEFAULT_MAX_CORES = 72
+DEFAULT_MAX_ELEMENTS = 1 << 18
+SIDES = {"below": -1, "at": 0, "above": 1}
+
+Aim = tuple[str, str]
+"""A boundary's name, and one of `SIDES`."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that one run depends on. `seed` gives both the data and the schedule; `parameters` is plain JSON."""
+
+    subject: str
+    parameters: Mapping[str, Any]
+    soc: str
+    cores: int
+    ub_size: int | None
+    schedule: str
+    seed: int
+    faults: tuple[Fault, ...] = ()
+    label: str = field(default="", compare=False)
+    aims: tuple[Aim, ...] = field(default=(), compare=False)
+
+    @property
+    def target(self) -> Target:
+        return Target.of(self.soc, self.cores, self.ub_size)
+
+    @property
+    def machine(self) -> dict[str, Any]:
+        """Its `Device` arguments."""
+        return {name: getattr(self, name) for name in ("soc", "cores", "ub_size", "schedule", "seed")}
+
+
+class Skip(Exception):
+    """A case cannot run, for the reason given."""
+
+
+def _several(given: Any, checked: Callable[[Any], str]) -> tuple[str, ...]:
+    """One value, a list of them, or names with commas between."""
+    items = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    parts = (part for item in items for part in (item.split(",") if isinstance(item, str) else [item]))
+    return tuple(dict.fromkeys(map(checked, parts)))
+
+
+def soc_names(given: Any) -> tuple[str, ...]:
+    return _several(given, lambda spec: as_soc(spec).name)
+
+
+def as_schedule(spec: Any) -> str:
+    if (name := str(spec).strip().lower()) not in SCHEDULES:
+        raise UsageError(f"unknown schedule {spec!r}: use one of {', '.join(SCHEDULES)}")
+    return name
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the user has pinned or limited. An empty tuple or None leaves the choice to the campaign."""
+
+    socs: tuple[str, ...]
+    cores: int | None
+    max_cores: int
+    ub_size: int | None
+    schedules: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    max_elements: int
+
+    @classmethod
+    def of(cls, **given: Any) -> Scope:
+        known = ("soc", "cores", "max_cores", "ub_size", "schedule", "dtype", "max_elements")
+        if strays := [name for name in given if name not in known]:
+            raise UsageError(f"a campaign has no option {strays[0]!r}: its scope takes {', '.join(known)}")
+
+        def number(name: str, least: int, greatest: int) -> int | None:
+            return None if given.get(name) is None else whole_number(name, given[name], least, greatest)
+
+        cores = number("cores", 1, MAX_CORES)
+        return cls(
+            soc_names(given.get("soc")),
+            cores,
+            cores or number("max_cores", 1, MAX_CORES) or DEFAULT_MAX_CORES,
+            number("ub_size", *UB_LIMITS),
+            _several(given.get("schedule"), as_schedule),
+            _several(given.get("dtype"), lambda spec: as_dtype(spec).name),
+            number("max_elements", 1, 1 << 40) or DEFAULT_MAX_ELEMENTS,
+        )
+
+    def draw_cores(self, random: Random) -> int:
+        """Mostly a few, where cases are cheap and splits uneven; now and then as many as a real card has."""
+        real = sorted({count for soc in SOCS for count in soc.core_counts if count <= self.max_cores})
+        if self.cores or random.random() < 0.12:
+            return self.cores or random.choice([*real, self.max_cores])
+        return log_uniform(random, 1 if random.random() < 0.3 else min(2, self.max_cores), self.max_cores)
+
+    def draw_schedule(self, random: Random) -> str:
+        return random.choice(self.schedules or SCHEDULES)
+
+
+def log_uniform(random: Random, low: int, high: int) -> int:
+    """Each order of magnitude above `low` is about as likely as the next."""
+    return min(low - 1 + int(math.exp(random.uniform(0, math.log(high - low + 2)))), high)
+
+
+def smaller(value: int, low: int) -> Iterator[int]:
+    """`low`, and then ever shorter steps down from `value`."""
+    step = value - low
+    while step > 0:
+        yield value - step
+        step //= 2
+
+
+@dataclass(frozen=True)
+class Goals:
+    """What a campaign tries to reach. An aim that the scope rules out comes with the reason."""
+
+    routes: Sequence[str] = ()
+    aims: Mapping[Aim, str] = field(default_factory=dict)
+
+
+class Subject(ABC):
+    """A built-in operator, or a user's kernel."""
+
+    name: str
+    file: str | None = None
+    """The Python file that defines it, if it is a user's."""
+    core_counts: Sequence[int] = range(1, MAX_CORES + 1)
+
+    @abstractmethod
+    def socs(self, scope: Scope) -> tuple[str, ...]:
+        """Where it runs, within the scope."""
+
+    def goals(self, scope: Scope) -> Goals:
+        return Goals()
+
+    @abstractmethod
+    def draw(self, scope: Scope, random: Random, number: int) -> Case:
+        """Its `number`-th case."""
+
+    @abstractmethod
+    def run(self, case: Case, device: Device) -> str | None:
+        """Run on a device that is set up for the case, and describe the first wrong value. It may raise `Skip`."""
+
+    @abstractmethod
+    def simpler(self, case: Case) -> Iterator[Mapping[str, Any]]:
+        """Parameters to try in place of a failing case's, the boldest first."""
+
+    @abstractmethod
+    def describe(self, parameters: Mapping[str, Any]) -> str: ...
+
+    @abstractmethod
+    def read_parameters(self, node: Node) -> Mapping[str, Any]:
+        """Check the parameters of a replay file."""

@@ -1,0 +1,123 @@
+"""Faults as text, and the faults that a run offers."""
+
+from __future__ import annotations
+
+import dataclasses
+import linecache
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aivemu.base.errors import UsageError
+from aivemu.base.faults import CORE_FAULTS, REGION_FAULTS, SYNC_FAULTS, Fault
+from aivemu.base.regions import Region
+from aivemu.host.report import RunReport
+
+FORMS = (
+    f"{'|'.join(SYNC_FAULTS)}:FILE:LINE, overlap:REGION:ONTO, shrink:REGION[:BYTES], stall:CORE[:SECONDS] or kill:CORE"
+)
+_LONGEST_STALL = 3600
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+def parse_fault(spec: str | Fault) -> Fault:
+    """One of `FORMS`. A kind alone gives a fault with no place, which `locate` can fill in."""
+    if isinstance(spec, Fault):
+        return spec
+    kind, *fields = (part.strip() for part in str(spec).replace("@", ":", 1).replace("=", ":", 1).split(":"))
+    kind = kind.lower().removeprefix("drop-")
+    try:
+        match kind, fields:
+            case _, [] if kind in (*SYNC_FAULTS, *REGION_FAULTS, *CORE_FAULTS):
+                return Fault(kind)
+            case _, [*path, line] if kind in SYNC_FAULTS and any(path) and int(line) > 0:
+                return Fault(kind, ":".join(path), int(line))
+            case "overlap", [region, onto] if region and onto:
+                return Fault(kind, region=region, onto=onto)
+            case "shrink", [region] if region:
+                return Fault(kind, region=region)
+            case "shrink", [region, nbytes] if region and 0 < int(nbytes) < 2**63:
+                return Fault(kind, region=region, nbytes=int(nbytes))
+            case "stall" | "kill", [core] if 0 <= int(core) < 2**31:
+                return Fault(kind, core=int(core))
+            case "stall", [core, seconds] if 0 <= int(core) < 2**31 and 0 <= float(seconds) <= _LONGEST_STALL:
+                return Fault(kind, core=int(core), seconds=float(seconds))
+    except ValueError:
+        pass
+    raise UsageError(f"cannot inject {spec!r}: write {FORMS}")
+
+
+def fault_text(fault: Fault) -> str:
+    """What `parse_fault` reads."""
+    fields = {
+        "overlap": (fault.region, fault.onto),
+        "shrink": (fault.region, fault.nbytes),
+        "stall": (fault.core, fault.seconds),
+        "kill": (fault.core,),
+    }
+    return ":".join(map(str, (fault.kind, *fields.get(fault.kind, (fault.file, fault.line)))))
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A fault that would take effect in a run, and the source line or the region that it strikes."""
+
+    fault: Fault
+    about: str
+
+
+def openings(run: RunReport) -> list[Opening]:
+    """Each sync that ran is dropped. Each region loses half its bytes, and moves onto one that lives with it."""
+    found: dict[Fault, str] = {}
+    for launch in run.launches:
+        for kind, file, line in launch.sync_sites:
+            # A tail of the path still names the site on another machine.
+            tail = file.removeprefix(_PACKAGE) if file.startswith(_PACKAGE) else os.path.basename(file)
+            found[Fault(kind, tail, line)] = linecache.getline(file, line).strip()
+        for regions in launch.regions.values():
+            found.update(_region_faults([region for region in regions if region.nbytes]))
+    return [Opening(fault, about) for fault, about in found.items()]
+
+
+def _region_faults(regions: Sequence[Region]) -> Iterator[tuple[Fault, str]]:
+    for region in regions:
+        about = f"{region.nbytes:,} bytes, {region.lifetime}"
+        yield Fault("shrink", region=region.name, nbytes=math.ceil(region.nbytes / 2)), about
+        for other in regions:
+            together = max(region.phases.start, other.phases.start) < min(region.phases.stop, other.phases.stop)
+            if together and other.offset != region.offset:
+                yield Fault("overlap", region=region.name, onto=other.name), about
+                break
+
+
+def locate(fault: Fault, run: RunReport) -> Fault:
+    """Refuse a fault that would do nothing in this clean run, and give a place to one that has none."""
+    offered = [opening for opening in openings(run) if opening.fault.kind == fault.kind]
+    if fault.kind in CORE_FAULTS:
+        blocks = max((launch.blocks for launch in run.launches), default=0)
+        if fault.core >= blocks:
+            raise UsageError(f"cannot inject {fault_text(fault)}: this run uses {blocks} cores, counted from 0")
+        return fault
+    if offered and not (fault.file or fault.region):
+        return min(offered, key=lambda opening: "sync_all" not in opening.about).fault
+    if strikes(fault, run):
+        return fault
+    names = ", ".join(fault_text(opening.fault) for opening in offered)
+    cure = f"it has {names}" if names else f"it has no place for a {fault.kind} fault; try more elements or cores"
+    shown = fault_text(fault) if fault != dataclasses.replace(fault, file="", region="") else fault.kind
+    raise UsageError(f"{shown} would do nothing in this run: {cure}")
+
+
+def strikes(fault: Fault, run: RunReport) -> bool:
+    """Whether the run reached the sync, the regions or the core that the fault names."""
+    for launch in run.launches:
+        if fault.kind in CORE_FAULTS and fault.core < launch.blocks:
+            return True
+        if any(fault.hits(kind, (file, line)) for kind, file, line in launch.sync_sites):
+            return True
+        for buffer, regions in launch.regions.items():
+            names = {name for region in regions for name in (region.name, f"{buffer}.{region.name}")}
+            if fault.region in names and (fault.kind == "shrink" or fault.onto in names - {fault.region}):
+                return True
+    return False

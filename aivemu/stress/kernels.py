@@ -1,0 +1,198 @@
+"""A user's own kernel as the subject of a campaign."""
+
+from __future__ import annotations
+
+import copy
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from aivemu.asc.kernels import JitFunction
+from aivemu.base.arrays import as_numpy
+from aivemu.base.dtypes import Array, as_dtype
+from aivemu.base.errors import AivemuError, UsageError
+from aivemu.base.soc import MAX_CORES, UB_LIMITS, whole_number
+from aivemu.host.device import Device
+from aivemu.stress.bench import SubjectError
+from aivemu.stress.cases import Case, Goals, Scope, Skip, Subject, smaller, soc_names
+from aivemu.stress.documents import Node
+from aivemu.stress.draws import Draw
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_SAMPLES_FOR_GOALS = 12
+
+
+class Kernel(Subject):
+    """A kernel to stress.
+
+    `generate(draw)` takes a `Draw` and returns a case's arguments: one value, a tuple, or a dict of keywords.
+    `run(*arguments)` launches the kernel on the current device and returns its results. `reference(*arguments)`
+    returns the right ones, which must be equal, or within `rtol` and `atol`; without it only findings count.
+    `socs`, `cores` and `ub_sizes` say what the kernel is written for: by default, the 950, A2 and A3, on any number
+    of cores, with the SoC's own UB.
+    """
+
+    def __init__(
+        self,
+        run: Callable[..., Any],
+        generate: Callable[[Draw], Any],
+        reference: Callable[..., Any] | None = None,
+        *,
+        name: str | None = None,
+        socs: Any = ("950", "910B", "910_93"),
+        cores: int | Iterable[int] | None = None,
+        ub_sizes: Iterable[int] = (),
+        rtol: float = 0.0,
+        atol: float = 0.0,
+    ) -> None:
+        if isinstance(run, JitFunction):
+            raise UsageError(f"pass a function that launches {run.name}[blocks](...) and returns its results")
+        if not (callable(run) and callable(generate) and (reference is None or callable(reference))):
+            raise UsageError("stress.Kernel(run, generate, reference) takes functions")
+        self.name = name or str(getattr(run, "__name__", "kernel"))
+        file = sys._getframe(1).f_globals.get("__file__")
+        self.file = os.path.abspath(file) if file else None
+        self._run, self._generate, self._reference = run, generate, reference
+        self._socs = soc_names(socs)
+        if cores is not None:
+            counts = cores if isinstance(cores, Iterable) else [cores]
+            self.core_counts = sorted(whole_number("cores", count, 1, MAX_CORES) for count in counts)
+        self._ub_sizes = [whole_number("a UB size", size, *UB_LIMITS) for size in ub_sizes]
+        self._tolerance = float(rtol), float(atol)
+
+    def __repr__(self) -> str:
+        return f"<stress.Kernel {self.name}>"
+
+    def socs(self, scope: Scope) -> tuple[str, ...]:
+        return scope.socs or self._socs
+
+    def goals(self, scope: Scope) -> Goals:
+        draws = (self._drawn(scope, Random(number)) for number in range(_SAMPLES_FOR_GOALS))
+        return Goals((), {aim: "" for _, draw in draws for aim in draw.goals})
+
+    def _drawn(self, scope: Scope, random: Random) -> tuple[Case, Draw]:
+        cores = scope.draw_cores(random)
+        if not scope.cores and cores not in self.core_counts:
+            if not (allowed := [count for count in self.core_counts if count <= scope.max_cores]):
+                raise UsageError(f"{self.name} runs on no core count up to {scope.max_cores}: raise max_cores")
+            cores = random.choice(allowed)
+        ub_size = scope.ub_size or (random.choice(self._ub_sizes) if self._ub_sizes else None)
+        soc, schedule = random.choice(self.socs(scope)), scope.draw_schedule(random)
+        case = Case(self.name, {}, soc, cores, ub_size, schedule, random.getrandbits(31))
+        return case, self._arguments(case)[0]
+
+    def draw(self, scope: Scope, random: Random, number: int) -> Case:
+        case, draw = self._drawn(scope, random)
+        return replace(case, parameters=draw.values, aims=tuple(draw.aims))
+
+    def _arguments(self, case: Case) -> tuple[Draw, Sequence[Any], Mapping[str, Any]]:
+        draw = Draw(case)
+        made = _trusted(f"the generator of {self.name}", self._generate, draw)
+        return (draw, (), made) if isinstance(made, dict) else (draw, made if isinstance(made, tuple) else (made,), {})
+
+    def run(self, case: Case, device: Device) -> str | None:
+        _, arguments, keywords = self._arguments(case)
+        want = None
+        if (reference := self._reference) is not None:
+            what = f"the reference of {self.name}"
+            want = _trusted(what, lambda: reference(*copy.deepcopy(arguments), **copy.deepcopy(keywords)))
+        got = self._run(*arguments, **keywords)
+        if self._reference is not None and (got is None or want is None):
+            raise SubjectError(f"{self.name} and its reference must both return their results, to be compared")
+        mismatch = None if want is None else _first_mismatch("result", got, want, *self._tolerance)
+        if not (mismatch or (device.last_run and device.last_run.launches)):
+            raise Skip(f"{self.name} launched nothing on the campaign's device; it must not open one of its own")
+        return mismatch
+
+    def simpler(self, case: Case) -> Iterator[Mapping[str, Any]]:
+        draw = self._arguments(case)[0]
+        for name, value in draw.values.items():
+            domain = draw.domains[name]
+            less = smaller(value, domain.start) if isinstance(domain, range) else domain[: domain.index(value)]
+            for each in less:
+                yield self._arguments(replace(case, parameters={**draw.values, name: each}))[0].values
+
+    def describe(self, parameters: Mapping[str, Any]) -> str:
+        return " ".join(f"{name}={value}" for name, value in parameters.items())
+
+    def read_parameters(self, node: Node) -> Mapping[str, Any]:
+        for member in node.members().values():
+            if isinstance(member.value, list | dict):
+                raise member.expected("a number or a string")
+        return dict(node.value)
+
+
+def _trusted(what: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a user's function that is not itself under test."""
+    try:
+        return function(*arguments)
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((_PACKAGE, "<fro"))]
+        own = [frame for frame in frames if "site-packages" not in frame.filename] or frames
+        where = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
+        cause = str(error) if isinstance(error, AivemuError) else f"{type(error).__name__}: {error}"
+        raise SubjectError(f"{what} failed{where}: {cause}") from error
+
+
+def _first_mismatch(name: str, got: Any, want: Any, rtol: float, atol: float) -> str | None:
+    if isinstance(want, tuple | dict):
+        wanted = dict(want if isinstance(want, dict) else enumerate(want))
+        given = got if isinstance(got, dict) else dict(enumerate(got)) if isinstance(got, tuple | list) else {}
+        if given.keys() != wanted.keys():
+            return f"{name} has the parts {list(given)}, expected {list(wanted)}"
+        parts = (_first_mismatch(f"{name}[{key!r}]", given[key], wanted[key], rtol, atol) for key in wanted)
+        return next(filter(None, parts), None)
+    a, b = _widened(got), _widened(want)
+    if a.shape != b.shape:
+        return f"{name} has shape {list(a.shape)}, expected {list(b.shape)}"
+    with np.errstate(all="ignore"):
+        right = np.isclose(a, b, rtol, atol, equal_nan=True) if rtol or atol else (a == b) | ((a != a) & (b != b))
+    if right.all():
+        return None
+    at = tuple(int(index) for index in np.unravel_index(np.argmin(right), a.shape))
+    return f"{name}{list(at) or ''} is {a[at]}, expected {b[at]} ({a.size - right.sum():,} of {a.size:,} differ)"
+
+
+def _widened(value: Any) -> Array:
+    array = as_numpy(value, "a result")
+    return array.astype(np.float32) if array.itemsize == 2 and as_dtype(array.dtype).is_float() else array
+
+
+def _file_of(module: Any) -> str | None:
+    # Not getattr: a lazy module would import something to answer.
+    return vars(module).get("__file__") if isinstance(module, ModuleType) else None
+
+
+def load_kernels(path: str, name: str = "") -> list[Kernel]:
+    """Import a Python file, and return its top-level kernels: all, or the one with that name or variable."""
+    file = os.path.abspath(path)
+    if not file.endswith(".py") or not os.path.isfile(file):
+        raise UsageError(f"cannot find the Python file {path}")
+    module = next((each for each in list(sys.modules.values()) if _file_of(each) == file), None)
+    if module is None:
+        alias = os.path.basename(file).removesuffix(".py").replace(".", "_")
+        while alias in sys.modules:
+            alias += "_"
+        spec = importlib.util.spec_from_file_location(alias, file)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[alias] = importlib.util.module_from_spec(spec)
+        sys.path.append(os.path.dirname(file))
+        try:
+            _trusted(f"importing {path}", spec.loader.exec_module, module)
+        except BaseException:
+            del sys.modules[alias]
+            raise
+    found = {variable: value for variable, value in vars(module).items() if isinstance(value, Kernel)}
+    chosen = [kernel for variable, kernel in found.items() if name in ("", variable, kernel.name)]
+    if not chosen:
+        has = f"it has {', '.join(found)}" if found else "add one at its top level, as docs/stress.md shows"
+        raise UsageError(f"{path} has no stress.Kernel{f' named {name!r}' * bool(name)}: {has}")
+    return list(dict.fromkeys(chosen))
