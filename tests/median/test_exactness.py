@@ -74,7 +74,7 @@ def test_big_sort_keeps_its_bound_on_barriers(configure, dtype):
     assert checked(dev, np.full(9000, 5, dtype.dtype), 0, route="BigSort").stats.barriers == 1
 
 
-def test_eight_ways_take_a_third_of_the_barriers_of_two(configure):
+def test_eight_ways_take_far_fewer_barriers_than_two(configure):
     dev = configure(cores=4)
     x = generate((2**18,), "int32", "uniform", 1)
     barriers = {ways: checked(dev, x, ways=ways).stats.barriers for ways in (2, 8, 256)}

@@ -61,6 +61,7 @@ def test_the_910_sorts_short_rows_for_want_of_sort32(configure):
     dev = configure(soc="910", cores=2)
     assert checked(dev, generate((2, 8192), "float16", "normal", 1), 1).plan.route == "SortGather"
     assert checked(dev, generate((2, 8193), "float16", "normal", 1), 1).plan.route == "BigSel"
+    assert checked(configure(ub_size=4096), generate((2, 9), "int16", "normal", 1), 1).plan.route == "MedianBig"
 
 
 @pytest.mark.parametrize("cores", [1, 3, 32, 64])

@@ -37,6 +37,7 @@ OPERATOR = Operator(
     infer=infer,
     plan=plan,
     routes=ROUTES,
+    variants=("BigSort:ways=2",),
     thresholds=thresholds,
     options=(
         Attribute("ways", int, DEFAULT_WAYS, f"BigSort's K, the buckets of a round ({DEFAULT_WAYS} if not given)"),

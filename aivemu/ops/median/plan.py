@@ -8,7 +8,7 @@ from typing import Any
 
 import aivemu.asc as asc
 from aivemu.base.dtypes import DType, bfloat16, float16, float32, int8, int16, int32, int64, uint8
-from aivemu.base.soc import Target
+from aivemu.base.soc import SIMT_RESERVE, Target
 from aivemu.ops import Builder, OperatorError, Output, Route, Tensor, Threshold, TilingError, UbLayout, layout
 from aivemu.ops.median import kernels, tiling
 from aivemu.ops.median.tiling import BIG_SEL_LIMIT, BIG_SORT_SHARE, MAIN_LIMIT, MOST_WAYS, Job, Tiled
@@ -60,16 +60,14 @@ def plan(b: Builder, x: Tensor, values: Tensor, indices: Tensor | None, dim: int
     route = b.choose(*_routes(job))
     kernel, tile = _KERNELS[route]
     tiled = tile(job)
-    order_or_workspace: tuple[Tensor | None, ...] = ()
+    extras: list[Tensor | None] = [b.scratch(tiled.regions)] if tiled.regions else []
     if route == "SortGather":
         unsorted, rows = rows, b.temporary("sorted values", rows.shape, x.dtype)
-        order = indices and b.temporary("sorted indices", rows.shape, indices.dtype)
+        order = b.temporary("sorted indices", rows.shape, indices.dtype) if indices else None
         sort_rows(b, unsorted, rows, order)
-        order_or_workspace = (order,)
-    elif tiled.regions:
-        order_or_workspace = (b.scratch(tiled.regions),)
+        extras.append(order)
     with layout.staged(b, values) as dense_values, layout.staged(b, indices) as dense_indices:
-        arguments = (rows, dense_values, dense_indices, *order_or_workspace, tiled.tiling, tiled.ub)
+        arguments = (rows, dense_values, dense_indices, *extras, tiled.tiling, tiled.ub)
         b.launch(kernel, len(tiled.shares), *arguments, tiling_key=ROUTES.index(route), work={tiled.unit: tiled.shares})
 
 
@@ -106,10 +104,11 @@ def _routes(job: Job) -> Iterator[Route]:
         or longer_than(MAIN_LIMIT)
         or too_large(tiling.main_layout(job)),
     )
-    yield Route("SortGather", "short rows on the 910, which has no Sort32", not has_sort32 and length <= MAIN_LIMIT)
+    stands_in = not has_sort32 and length <= MAIN_LIMIT and job.target.ub_size >= 2 * SIMT_RESERVE
+    yield Route("SortGather", "short rows on the 910, which has no Sort32", stands_in)
     yield Route(
         "BigSel",
-        f"rows of at most {BIG_SEL_LIMIT} floats, too long for MedianMain",
+        f"rows of at most {BIG_SEL_LIMIT} floats, which MedianMain cannot take",
         length <= BIG_SEL_LIMIT,
         "it takes floats only" * (not floats) or too_large(tiling.big_sel_layout(job)),
     )
