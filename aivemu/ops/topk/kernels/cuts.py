@@ -42,22 +42,20 @@ def load_keys(ub: SimpleNamespace, p: Problem, source: asc.GlobalTensor, count: 
     vector_barrier()
 
 
-def _mark_matching(ub: SimpleNamespace, keys: asc.LocalTensor, count: int, cut: Cut) -> None:
-    asc.lane_compare("ge", ub.marks, keys, cut.low, count)
-    asc.lane_compare("le", ub.digits, keys, cut.high, count)
+def _mark_matching(ub: SimpleNamespace, count: int, cut: Cut) -> None:
+    asc.lane_compare("ge", ub.marks, ub.keys, cut.low, count)
+    asc.lane_compare("le", ub.digits, ub.keys, cut.high, count)
     vector_barrier()
     asc.lane_map("and", ub.marks, ub.marks, ub.digits, count)
     vector_barrier()
 
 
-def _count_digits(
-    ub: SimpleNamespace, counts: asc.LocalTensor, keys: asc.LocalTensor, count: int, cut: Cut, width: int
-) -> None:
+def _count_digits(ub: SimpleNamespace, counts: asc.LocalTensor, count: int, cut: Cut, width: int) -> None:
     """The histogram of the next `width` bits of the matching keys."""
-    narrowed = cut.bits < keys.dtype.bitwidth
+    narrowed = cut.bits < ub.keys.dtype.bitwidth
     if narrowed:
-        _mark_matching(ub, keys, count, cut)
-    asc.radix_digit(ub.digits, keys, count, cut.bits - width, width)
+        _mark_matching(ub, count, cut)
+    asc.radix_digit(ub.digits, ub.keys, count, cut.bits - width, width)
     vector_barrier()
     asc.histogram(counts, ub.digits, count, 1 << width, ub.marks if narrowed else None)
     vector_barrier()
@@ -71,23 +69,30 @@ def count_run(
         if number:
             asc.fence(asc.HardEvent.V_MTE2)
         load_keys(ub, p, source[first:], count)
-        _count_digits(ub, ub.sums if number else ub.counts, ub.keys, count, cut, width)
+        _count_digits(ub, ub.sums if number else ub.counts, count, cut, width)
         if number:
             asc.lane_map("add", ub.counts, ub.counts, ub.sums, 1 << width)
             vector_barrier()
 
 
-def keep_matching(
+def keep_candidates(
     ub: SimpleNamespace, p: Problem, source: asc.GlobalTensor, run: list[tuple[int, int]], cut: Cut
-) -> None:
-    """ub.kept = the matching keys of a run of tiles."""
+) -> int:
+    """Gather the elements that can still win in ub.values and ub.keys, with their indices in ub.table."""
     kept = 0
     for first, count in run:
         load_keys(ub, p, source[first:], count)
-        _mark_matching(ub, ub.keys, count, cut)
-        kept += asc.compact(ub.kept[kept:], ub.keys, ub.marks, count)
-        if kept == cut.matching:
-            break
+        asc.lane_compare("le", ub.marks, ub.keys, cut.high, count)
+        vector_barrier()
+        if found := int(asc.compact(ub.kept[kept:], ub.values, ub.marks, count)):
+            _marked_places(ub, count)
+            asc.lane_map("add", ub.table[kept:], ub.places, first, found)
+            vector_barrier()
+            kept += found
+    asc.lane_cast(ub.values, ub.kept, kept)
+    asc.radix_key(ub.keys, ub.kept, kept, bool(p.largest))
+    vector_barrier()
+    return kept
 
 
 def descend(ub: SimpleNamespace, counts: asc.LocalTensor, cut: Cut, width: int) -> tuple[Cut, int]:
@@ -106,10 +111,10 @@ def descend(ub: SimpleNamespace, counts: asc.LocalTensor, cut: Cut, width: int) 
     return Cut(cut.low + (digit << bits), bits, matching, cut.wanted - better), digit
 
 
-def settle(ub: SimpleNamespace, keys: asc.LocalTensor, count: int, cut: Cut) -> Cut:
-    """Finish a cut whose matching keys are all in the UB."""
+def settle(ub: SimpleNamespace, count: int, cut: Cut) -> Cut:
+    """Finish a cut whose matching keys are all in ub.keys."""
     while not cut.settled:
-        _count_digits(ub, ub.counts, keys, count, cut, BYTE)
+        _count_digits(ub, ub.counts, count, cut, BYTE)
         cut, _ = descend(ub, ub.counts, cut, BYTE)
     return cut
 

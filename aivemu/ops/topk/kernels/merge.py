@@ -56,7 +56,7 @@ def _separate_rows(ub: SimpleNamespace, p: Problem, t: Batch, count: int) -> Non
 
 def _merge_rows(ub: SimpleNamespace, t: Batch, count: int) -> asc.LocalTensor:
     """Merge the groups of every row at once, and return the buffer that holds the result."""
-    front, back, run = ub.front, ub.back if t.slots > GROUP else None, GROUP
+    front, back, run = ub.front, ub.back if t.slots > GROUP else ub.front, GROUP
     while run < t.slots:
         ways = min(WAYS, int(t.slots) // run)
         merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))

@@ -13,7 +13,12 @@ from aivemu.ops.topk.kernels.common import Memory, Ordering, Problem, Split, ord
 
 def _select_tile(ub: SimpleNamespace, p: Problem, gm: Memory, count: int, origin: int | asc.LocalTensor) -> None:
     cuts.load_keys(ub, p, gm.source, count)
-    cut = cuts.settle(ub, ub.keys, count, cuts.open_cut(ub, count, p.k))
+    _finish(ub, gm, count, cuts.open_cut(ub, count, p.k), origin)
+
+
+def _finish(ub: SimpleNamespace, gm: Memory, count: int, cut: cuts.Cut, origin: int | asc.LocalTensor) -> None:
+    """Store the winners, which are all among the `count` elements in the UB."""
+    cut = cuts.settle(ub, count, cut)
     cuts.mark_winners(ub, count, cut, cut.wanted)
     cuts.store_winners(ub, gm.values, gm.indices, count, origin)
 
@@ -59,19 +64,19 @@ def core_a_row(
     layout: UbLayout,
     ordering: Ordering | None,
 ) -> None:
-    """A row is streamed once for each byte of its keys, until the keys that still match fit the UB."""
+    """A row is streamed once for each byte of its keys, until the elements that can still win fit the UB."""
     pipe, gm = asc.TPipe(), Memory.at(x, values, indices)
     ub, own = layout.allocate(pipe), own_rows(p)
     run = list(tiles(0, int(p.length), int(s.tile)))
     for number in own:
         row, cut = gm.row(p, number), cuts.open_cut(ub, p.length, p.k)
-        while not cut.settled and cut.matching > ub.kept.get_size():
+        while not cut.settled and p.k - cut.wanted + cut.matching > ub.kept.get_size():
             cuts.count_run(ub, p, row.source, run, cut, cuts.BYTE)
             cut, _ = cuts.descend(ub, ub.counts, cut, cuts.BYTE)
-        if not cut.settled:
-            cuts.keep_matching(ub, p, row.source, run, cut)
-            cut = cuts.settle(ub, ub.kept, cut.matching, cut)
-        emit_run(ub, p, row, run, cut, cut.wanted, range(p.k))
+        if cut.settled:
+            emit_run(ub, p, row, run, cut, cut.wanted, range(p.k))
+        else:
+            _finish(ub, row, cuts.keep_candidates(ub, p, row.source, run, cut), cut, ub.table)
         asc.progress(number + 1 - own.start, len(own))
     order_rows(gm, p, pipe, ordering)
 

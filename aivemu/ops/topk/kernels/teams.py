@@ -74,15 +74,15 @@ def shared_histogram(
     """A team of cores a row, and a byte a pass. A team whose cut is settled only meets the remaining barriers."""
     pipe, gm = asc.TPipe(), Memory.at(x, values, indices)
     ub, passes = layout.allocate(pipe), x.dtype.itemsize
-    counter = ub.counts.dtype
-    histograms, slots = workspace.region("histograms", counter), workspace.region("core counts", counter)
+    histograms = workspace.region("histograms", ub.shared.dtype)
+    slots = workspace.region("core counts", ub.counts.dtype)
     teams = int(asc.get_block_num() // s.parts)
     team, member = divmod(int(block_index()), int(s.parts))
 
-    asc.lane_fill(ub.counts, 0, BINS)
+    asc.lane_fill(ub.shared, 0, BINS)
     asc.fence(asc.HardEvent.V_MTE3)
     for number in range(block_index(), p.rows * passes, asc.get_block_num()):
-        asc.store(histograms[BINS * number :], ub.counts, BINS)
+        asc.store(histograms[BINS * number :], ub.shared, BINS)
     asc.sync_all()
 
     for row in range(team, align_up(p.rows, teams), teams):
@@ -91,14 +91,17 @@ def shared_histogram(
             counting, place = active and not share.cut.settled, BINS * (passes * row + byte)
             if counting:
                 cuts.count_run(ub, p, gm.row(p, row).source, share.run, share.cut, cuts.BYTE)
+                asc.lane_cast(ub.shared, ub.counts, BINS)
                 asc.fence(asc.HardEvent.V_MTE3)
-                asc.set_atomic_add(counter)
-                asc.store(histograms[place:], ub.counts, BINS)
+                asc.set_atomic_add(ub.shared.dtype)
+                asc.store(histograms[place:], ub.shared, BINS)
                 asc.set_atomic_none()
             asc.sync_all()
             if counting:
-                asc.load(ub.totals, histograms[place:], BINS)
+                asc.load(ub.shared, histograms[place:], BINS)
                 asc.fence(asc.HardEvent.MTE2_V)
+                asc.lane_cast(ub.totals, ub.shared, BINS)
+                vector_barrier()
                 share.narrow(ub, cuts.BYTE)
             asc.progress(passes * row + byte + 1, p.rows * passes)
         if active:

@@ -17,6 +17,7 @@ from aivemu.ops.topk.tiling.short_rows import require_sort32
 
 RADIX_TOPK_TILE = 12032
 BITONIC_SLOTS = 4096
+EXACT_IN_FLOAT32 = 1 << 24
 LEAST_TILES = 4
 """A streaming kernel that is forced on a short row still cuts it up, so that small cases reach all of its code."""
 _INT32_MAX = asc.int32.limits[1]
@@ -47,10 +48,9 @@ def _select_layout(job: Job, tile: int, bins: int = BINS, **more: Any) -> UbLayo
     )
 
 
-def _team_layout(job: Job, tile: int, bins: int, slots: int) -> UbLayout:
-    counter = _counter(job)
-    more = {"totals": bins, "own_sums": bins, "posted": 2, "slots": slots}
-    return _select_layout(job, tile, bins, **{name: (counter, count) for name, count in more.items()})
+def _team_layout(job: Job, tile: int, bins: int, slots: int, **more: Any) -> UbLayout:
+    counters = {"totals": bins, "own_sums": bins, "posted": 2, "slots": slots}
+    return _select_layout(job, tile, bins, **{name: (_counter(job), count) for name, count in counters.items()}, **more)
 
 
 def _ordering(job: Job) -> Ordering | None:
@@ -101,7 +101,9 @@ def one_tile(job: Job) -> Launch:
 
 def core_a_row(job: Job) -> Launch:
     def layout(tile: int) -> UbLayout:
-        return _select_layout(job, tile, kept=(job.dtype.bits, ceil_div(tile, 4)))
+        # Whole blocks, so that the kernel can tell the room from either buffer's size.
+        room = align_up(ceil_div(tile, 6))
+        return _select_layout(job, max(tile, room), kept=(job.dtype, room), table=(job.index_dtype, room))
 
     tile = _cut_up(job, job.fit(layout, tile_ceiling(job)))
     return _selection(job, select.core_a_row, job.row_cores, (job.split(tile, job.length), layout(tile)), job.row_work)
@@ -136,15 +138,22 @@ def _team_split(job: Job, tile: int, members: int) -> Any:
 
 def shared_histogram(job: Job) -> Launch:
     members = max(1, job.target.cores // job.rows)
+    # The 910 adds only floats atomically.
+    shared = asc.float32 if job.target.soc.family == "910" else asc.int32
+    if job.length > EXACT_IN_FLOAT32:
+        raise TilingError(f"its shared counters take rows of at most {EXACT_IN_FLOAT32}")
 
     def layout(tile: int) -> UbLayout:
-        return _team_layout(job, tile, BINS, 2 * members)
+        return _team_layout(job, tile, BINS, 2 * members, shared=(shared, BINS))
 
     tile = _cut_up(job, job.fit(layout, tile_ceiling(job)))
     split = _team_split(job, tile, members)
     parts, width = int(split.parts), _counter(job).itemsize
     blocks = parts * min(job.rows, job.target.cores // parts)
-    areas = {"histograms": job.rows * job.dtype.itemsize * BINS * width, "core counts": job.rows * parts * 2 * width}
+    areas = {
+        "histograms": job.rows * job.dtype.itemsize * BINS * shared.itemsize,
+        "core counts": job.rows * parts * 2 * width,
+    }
     work = {"parts of rows": strided(job.rows * parts, blocks)}
     return _selection(job, teams.shared_histogram, blocks, (split, layout(tile)), work, areas)
 
