@@ -30,5 +30,7 @@ def write_marks(bank: Bank, place: Place, size: int, marks: Array | int) -> None
     if isinstance(marks, int):
         wide = np.frombuffer(bytes((marks,)) * size, _LANE_TYPES[size])[0]
     else:
-        wide = np.repeat(marks.astype(np.uint8, copy=False), size).view(_LANE_TYPES[size]).reshape(marks.shape)
+        wide = marks.astype(np.uint8, copy=False)
+        if size > 1:
+            wide = np.repeat(wide, size).view(_LANE_TYPES[size]).reshape(marks.shape)
     place.put(bank.marks, bank.base, _LANE_TYPES[size], wide)
