@@ -73,7 +73,7 @@ def fill(x: aivemu.Buffer, progress: Progress) -> list[int]:
 
 
 def unique(device: aivemu.Device, x: aivemu.Buffer) -> list[int]:
-    """By the two-phase calls, so that the output can be left unpoisoned: only the pages that hold values take memory."""
+    """By the two-phase calls, with an unpoisoned output: only its pages that hold values take memory."""
     out = device.allocate(x.size)
     tensors = [acl.aclCreateTensor([x.size], acl.ACL_UINT8, tensorData=buffer) for buffer in (x, out)]
     no_inverse = acl.aclCreateTensor([0], acl.ACL_INT64)

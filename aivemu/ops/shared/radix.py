@@ -174,7 +174,7 @@ def multi_core_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> Non
             _summarise(t, ub, p.byte, tile)
             _publish_aggregates(p, ub, ub.counts, [tile])
             _scatter(p, ub, tile)
-            _report_progress(t, p.byte, tile, 1)
+            _report_progress(gm, t, p.byte, tile, 1)
 
 
 def _publish_cached_aggregates(p: Pass, t: RadixTiling, ub: SimpleNamespace, cache: asc.GlobalTensor) -> None:
@@ -212,16 +212,16 @@ def compact_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> None:
                 asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
                 running = 0
             asc.fence(asc.HardEvent.MTE3_MTE2)
-            _report_progress(t, 2 * p.byte, tile, 2)
+            _report_progress(gm, t, 2 * p.byte, tile, 2)
         asc.sync_all()
         _publish_cached_aggregates(p, t, ub, cache)
         for tile in _own_tiles(t):
             asc.load(ub.summary, cache[tile.number * stride :], COUNTS_BYTES + tile.length)
             _load_tile(p, ub, tile)
             _scatter(p, ub, tile)
-            _report_progress(t, 2 * p.byte + 1, tile, 2)
+            _report_progress(gm, t, 2 * p.byte + 1, tile, 2)
 
 
-def _report_progress(t: RadixTiling, sweep: int, tile: Tile, sweeps_a_pass: int) -> None:
+def _report_progress(gm: SortMemory, t: RadixTiling, sweep: int, tile: Tile, sweeps_a_pass: int) -> None:
     tiles = int(t.sort_tiles)
-    asc.progress(sweep * tiles + tile.number + 1, sweeps_a_pass * int(t.passes) * tiles)
+    gm.stage.report(sweep * tiles + tile.number + 1, sweeps_a_pass * int(t.passes) * tiles)

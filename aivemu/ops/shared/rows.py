@@ -13,6 +13,7 @@ from aivemu.base.dtypes import DType
 from aivemu.base.regions import Region
 from aivemu.base.soc import Target
 from aivemu.ops import UbLayout
+from aivemu.ops.shared.tiles import Stage
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class SortMemory(NamedTuple):
     spare: Any = None
     indices: Any = None
     spare_indices: Any = None
+    stage: Stage = Stage()
 
 
 class RowsTiling(asc.Struct):

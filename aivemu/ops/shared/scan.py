@@ -75,7 +75,7 @@ def cumsum(
 def add_cumsum(b: Builder, x: Tensor, out: Tensor) -> None:
     def layout(count: int) -> UbLayout:
         tallies = tally_buffers(min(b.target.cores, ceil_div(x.size, LEAST_SHARE)))
-        return UbLayout("cumsum", simt=False, terms=(x.dtype, count), sums=(out.dtype, count), **tallies)
+        return UbLayout("cumsum", terms=(x.dtype, count), sums=(out.dtype, count), **tallies)
 
     tiling, ub, shares = spread(b.target, x.size, layout)
     workspace = b.scratch([slots_region(len(shares))], name="cumsum workspace")

@@ -69,7 +69,7 @@ def one_core_radix(gm: SortMemory, t: RowsTiling, ub: SimpleNamespace) -> None:
         if order is not None:
             asc.store(gm.indices[start:], order, count)
         asc.fence(asc.HardEvent.MTE3_MTE2)
-        asc.progress(start, total)
+        gm.stage.report(start, total)
 
 
 def plan_copy(job: SortJob) -> SortPlan:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import aivemu.asc as asc
 from aivemu.base.arith import ceil_div
@@ -29,6 +30,16 @@ def spread(
     share = max(ceil_div(LEAST_SHARE, weight), ceil_div(total, target.cores))
     step = largest_tile(target, layout_for, step=1, most=min(share, total, most or total))
     return Spread(total=total, share=share, step=step), layout_for(step), runs(total, share)
+
+
+class Stage(NamedTuple):
+    """A phase's stretch of its launch's progress bar, in per cent."""
+
+    start: int = 0
+    stop: int = 100
+
+    def report(self, done: int, total: int) -> None:
+        asc.progress(self.start * int(total) + (self.stop - self.start) * int(done), 100 * int(total))
 
 
 def block_index() -> int:

@@ -31,6 +31,7 @@ def scatter_elements(
         asc.fence(asc.HardEvent.MTE2_V)
         asc.simt_scatter(result, ub.values, ub.places, count)
         asc.fence(asc.HardEvent.V_MTE2)
+        asc.progress(start % int(t.share), t.share)
 
 
 @asc.jit(auto_sync=False)

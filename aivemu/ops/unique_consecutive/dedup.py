@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import aivemu.asc as asc
 from aivemu.ops import SHAPE_FLAG, SHAPE_RECORD_WORDS, UbLayout
 from aivemu.ops.shared.scan import TALLY_WORDS, exchange_tallies
-from aivemu.ops.shared.tiles import block_index, tiles
+from aivemu.ops.shared.tiles import Stage, block_index, tiles
 
 COUNTS_RECORD = 2 * SHAPE_RECORD_WORDS
 
@@ -32,6 +32,7 @@ class DedupMemory(NamedTuple):
     shape: asc.GlobalTensor
     workspace: asc.GlobalAddress
     counts: Any = None
+    stage: Stage = Stage()
 
 
 class DedupPhase(NamedTuple):
@@ -109,7 +110,8 @@ def _own_tiles(t: DedupTiling) -> Iterator[tuple[int, int]]:
 
 def multi_core_dedup(gm: DedupMemory, t: DedupTiling, ub: SimpleNamespace) -> None:
     """Two passes: each core counts the runs that start in its share, learns the earlier cores' counts, and writes."""
-    core = block_index()
+    core, share = block_index(), t.dedup_share
+    first = core * share
     asc.lane_fill(ub.tally, 0, TALLY_WORDS)
     for start, count in _own_tiles(t):
         _compare_ahead(gm, ub, start, count)
@@ -122,6 +124,7 @@ def multi_core_dedup(gm: DedupMemory, t: DedupTiling, ub: SimpleNamespace) -> No
             asc.lane_map("mul", ub.counts, ub.counts, ub.differs, count)
             asc.lane_reduce("max", ub.part, ub.counts, count)
             asc.lane_map("max", ub.tally[1:], ub.tally[1:], ub.part, 1)
+        gm.stage.report(start - first, 2 * share)
     run, since = exchange_tallies(gm.workspace, ub, active=core < t.dedup_cores)
 
     if core == 0:
@@ -129,6 +132,7 @@ def multi_core_dedup(gm: DedupMemory, t: DedupTiling, ub: SimpleNamespace) -> No
     for start, count in _own_tiles(t):
         asc.fence(asc.HardEvent.MTE3_V)
         run, since = _keep_tile(gm, ub, start, count, run, since)
+        gm.stage.report(share + start - first, 2 * share)
     if core == t.dedup_cores - 1:
         _finish(gm, t, ub, run, since)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import aivemu.asc as asc
 from aivemu.base.arith import align_up, ceil_div
 from aivemu.base.dtypes import DType
-from aivemu.base.soc import Target
+from aivemu.base.soc import BLOCK_BYTES, Target
 from aivemu.ops import Builder, Route, Threshold, UbLayout, largest_tile, runs
 from aivemu.ops.plan import SHAPE_BUFFER_WORDS
 from aivemu.ops.shared.scan import tally_buffers
@@ -77,7 +77,9 @@ def plan_dedup(b: Builder, job: DedupJob, cores: int) -> DedupPlan:
         )
     share = ceil_div(n, cores)
     shares = runs(n, share)
-    tile = largest_tile(job.target, lambda tile: job.layout(tile, len(shares)), step=8, most=align_up(share))
+    # With the element read ahead, a full tile is a whole number of blocks.
+    step = BLOCK_BYTES // job.dtype.itemsize
+    tile = largest_tile(job.target, lambda loaded: job.layout(loaded - 1, len(shares)), step, share + step) - 1
     tiling = DedupTiling(elements=n, dedup_cores=len(shares), dedup_share=share, dedup_tile=tile)
     phase = DedupPhase(multi_core_dedup, tiling, job.layout(tile, len(shares)))
     return DedupPlan(phase, shares, True, MULTI_CORE_KEY + job.counts)
