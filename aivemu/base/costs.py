@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+ESTIMATE_NOTE = "Device times are estimates of a cost model, not measurements."
 
 
 @dataclass(frozen=True)
 class Costs:
+    # Published.
     vector_start_cycles: float
     repeat_cycles: float
-    core_bytes_per_us: float
+
+    # Fitted to published timings by scripts/fit_costs.py.
     gm_bytes_per_us: float
+    """For all cores, and for loads and stores together."""
+    core_bytes_per_us: float
+    """For one transfer pipe."""
     transfer_start_us: float
-    row_us: float
-    scalar_cycles: float = 4
+    latency_us: float
+    """From the end of a transfer until what waits for it may start. The pipe's next transfer does not wait."""
+    row_bytes: float
+    """The bandwidth that each row of a transfer wastes."""
+    scalar_cycles: float
+
+    # Assumed: no figure is published.
     barrier_us: float = 1.0
     launch_us: float = 3.0
 
 
+_A2 = Costs(22, 1, 1.43e6, 47.9e3, 0.00875, 0.0325, 11.4, 11.3)
 COSTS = {
-    "950": Costs(29, 2, 35e3, 1.6e6, 0.02, 0.001),
-    "A2": Costs(22, 1, 43e3, 1.6e6, 0.02, 0.001),
-    "910": Costs(22, 1, 30e3, 1.0e6, 0.02, 0.001),
+    "950": Costs(29, 2, 1.64e6, 63e3, 0.0219, 0.185, 14.9, 10),
+    "A2": _A2,
+    # Nothing is published for the 910: these are A2's costs with an assumed, lower bandwidth.
+    "910": replace(_A2, gm_bytes_per_us=1e6, core_bytes_per_us=30e3),
 }

@@ -13,6 +13,22 @@ from typing import BinaryIO
 from aivemu.base.errors import UsageError
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse, before a long run, a place that cannot be written to. Nothing is created or changed."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target) or os.fspath(path).endswith(os.sep):
+        trouble = "it is a directory; name a file in it"
+    elif not os.path.isdir(target.parent):
+        trouble = f"the directory {Path(path).parent} does not exist; create it first"
+    elif len(os.fsencode(target.name)) > os.pathconf(target.parent, "PC_NAME_MAX"):
+        trouble = "its name is too long; shorten it"
+    elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+        trouble = "permission denied; choose another place"
+    else:
+        return
+    raise UsageError(f"cannot write {path}: {trouble}")
+
+
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary stream whose contents replace `path` only if the block ends well."""

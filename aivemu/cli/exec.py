@@ -7,6 +7,7 @@ import os
 import runpy
 import sys
 import traceback
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -15,6 +16,7 @@ import aivemu
 from aivemu.asc import compat
 from aivemu.base.errors import AivemuError, KernelError, UsageError
 from aivemu.cli import options
+from aivemu.cli.files import check_apart
 from aivemu.cli.output import print_error
 from aivemu.host.device import checked_options
 
@@ -38,6 +40,8 @@ def command(
     schedule: options.Schedule = "free",
     seed: options.Seed = None,
     time_limit: options.TimeLimit = None,
+    trace: options.Trace = None,
+    report: options.Report = None,
 ) -> int:
     """Run an unmodified pyasc program. Options go before its name.
 
@@ -45,6 +49,7 @@ def command(
     """
     chosen = {"cores": cores, "ub_size": ub_size, "check": check, "schedule": schedule, "seed": seed}
     checked_options({"soc": soc or "910B", "timeout": time_limit, **chosen})
+    check_apart({"--trace": trace, "--report": report}, {"SCRIPT": None if module else program})
     sys.argv = [program, *(arguments or ())]
     sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(program)))
     compat.install(soc=soc, timeout=time_limit, **chosen)
@@ -53,10 +58,11 @@ def command(
         plugins = os.environ.get("PYTEST_PLUGINS")
         os.environ["PYTEST_PLUGINS"] = ",".join(filter(None, (plugins, f"{compat.__name__}.fixtures")))
     try:
-        if module:
-            runpy.run_module(program, run_name="__main__", alter_sys=True)
-        else:
-            runpy.run_path(os.path.abspath(program), run_name="__main__")
+        with aivemu.insight.capture(trace, report) if trace or report else nullcontext():
+            if module:
+                runpy.run_module(program, run_name="__main__", alter_sys=True)
+            else:
+                runpy.run_path(os.path.abspath(program), run_name="__main__")
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             return stop.code or 0

@@ -51,4 +51,11 @@ Route = Annotated[
     str | None, typer.Option("--route", metavar="NAME", help="Force a route; `aivemu info OP` lists them.")
 ]
 Int64Counters = Annotated[bool, typer.Option("--int64-counters", help="Force 64-bit radix counters at any size.")]
+Trace = Annotated[
+    str | None, typer.Option("--trace", metavar="FILE", help="Save the timeline as Chrome trace JSON, for Perfetto.")
+]
+Report = Annotated[
+    str | None,
+    typer.Option("--report", metavar="FILE.html", help="Save a page with the findings, timeline and memory maps."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else, on standard output.")]

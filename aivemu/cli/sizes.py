@@ -7,11 +7,13 @@ import re
 from fractions import Fraction
 
 from aivemu.base.errors import UsageError
+from aivemu.base.units import byte_size, counted
 from aivemu.gm.segments import available_memory
+
+__all__ = ["byte_size", "counted", "parse_count", "parse_shape", "require_memory"]
 
 MAX_RANK = 8
 
-_UNITS = ("bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB")
 _FACTOR = re.compile(
     r"(?P<base>\d{1,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?)"
     r"(?:(?P<operator>\^|<<)(?P<power>\d{1,2})|(?P<unit>[kmgt])(?:i?b|i)?|b)?"
@@ -59,15 +61,6 @@ def parse_shape(spec: str) -> tuple[int, ...]:
     if math.prod(filter(None, shape)) >= 2**63:
         raise UsageError(f"--shape {spec} is too large: its number of elements overflows an int64")
     return shape
-
-
-def byte_size(nbytes: float) -> str:
-    power = min(max(int(nbytes).bit_length() - 1, 0) // 10, len(_UNITS) - 1)
-    return f"{nbytes / 1024**power:,.1f} {_UNITS[power]}".replace(".0 ", " ")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def require_memory(nbytes: int, what: str) -> None:

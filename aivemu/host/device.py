@@ -279,7 +279,7 @@ class Device:
             seed = secrets.randbits(31) if self.seed is None else self.seed
             state.last_run = RunReport(self.target, self.check, self.schedule, seed)
             limit = DEFAULT_TIME_LIMIT if self.timeout is None else self.timeout
-            trace = self.trace or bool(WATCHERS)
+            trace = state.last_run.traced = self.trace or bool(WATCHERS)
             for watch in tuple(WATCHERS):
                 watch(state.last_run)
             state.call = Call(state.last_run, self._machine.memory, limit, trace, state.faults, state.progress)

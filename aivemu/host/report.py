@@ -112,6 +112,7 @@ class RunReport:
     findings: list[Finding] = field(default_factory=list)
     launches: list[LaunchReport] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    traced: bool = False
 
     @property
     def stats(self) -> Stats:

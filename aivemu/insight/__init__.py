@@ -1,1 +1,12 @@
-"""Timelines, reports and comparisons, made from what a run recorded."""
+"""Timelines, reports and comparisons, made from what runs recorded. Every device time in them is an estimate."""
+
+from aivemu.insight.capturing import Capture, capture
+from aivemu.insight.comparing import compare
+from aivemu.insight.comparison import Comparison, Measurement
+from aivemu.insight.page import report_page, write_report
+from aivemu.insight.trace import chrome_trace, write_trace
+
+__all__ = [
+    "Capture", "Comparison", "Measurement", "capture", "chrome_trace", "compare", "report_page", "write_report",
+    "write_trace",
+]  # fmt: skip

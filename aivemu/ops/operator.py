@@ -115,6 +115,8 @@ class Operator:
     thresholds: Callable[[DType, Target], Iterable[Threshold]]
     options: Sequence[Attribute] = ()
     """What can be forced besides `route` and `int64_counters`."""
+    variants: Sequence[str] = ()
+    """What `aivemu compare` sets beside the routes, as `route:name=value`."""
     named_results: bool = True
     """Whether the function returns several outputs as a named tuple, or a plain one."""
 

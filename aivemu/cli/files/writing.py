@@ -13,7 +13,7 @@ import numpy as np
 from aivemu.base import dtypes
 from aivemu.base.dtypes import Array
 from aivemu.base.errors import UsageError
-from aivemu.base.files import atomic_write
+from aivemu.base.files import atomic_write, check_writable
 from aivemu.cli.files.convert import as_printed
 from aivemu.cli.files.numbers import default_nan
 from aivemu.cli.files.source import RAW_SUFFIXES, STAMP, TEXT_SEPARATORS
@@ -22,20 +22,14 @@ _SUFFIXES = (".npy", ".npz", *RAW_SUFFIXES, *TEXT_SEPARATORS)
 _TEXT_CHUNK = 1 << 16
 
 
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse, before a long run, a place that cannot be written to. Nothing is created or changed."""
-    target = Path(os.path.realpath(path))
-    if os.path.isdir(target) or os.fspath(path).endswith(os.sep):
-        trouble = "it is a directory; name a file in it"
-    elif not os.path.isdir(target.parent):
-        trouble = f"the directory {Path(path).parent} does not exist; create it first"
-    elif len(os.fsencode(target.name)) > os.pathconf(target.parent, "PC_NAME_MAX"):
-        trouble = "its name is too long; shorten it"
-    elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
-        trouble = "permission denied; choose another place"
-    else:
-        return
-    raise UsageError(f"cannot write {path}: {trouble}")
+def check_apart(written: Mapping[str, str | None], others: Mapping[str, str | None]) -> None:
+    """`check_writable` for each file `written`, by option, none of which may be a file that another option names."""
+    owners = {os.path.realpath(path): option for option, path in others.items() if path}
+    for option, path in written.items():
+        if path is not None:
+            check_writable(path)
+            if (owner := owners.setdefault(os.path.realpath(path), option)) != option and path != os.devnull:
+                raise UsageError(f"{option} and {owner} both name {path}: give {option} a file of its own")
 
 
 def check_destination(path: str) -> None:

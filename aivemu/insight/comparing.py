@@ -1,0 +1,230 @@
+"""Running an operator's routes side by side on the same data, each checked and verified."""
+
+from __future__ import annotations
+
+import itertools
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from aivemu import functional
+from aivemu.base.current import current_device
+from aivemu.base.dtypes import Array, DType, as_dtype
+from aivemu.base.errors import KernelError, UsageError
+from aivemu.base.soc import Target, whole_number
+from aivemu.gm.segments import available_memory
+from aivemu.host.device import Device
+from aivemu.insight.comparison import Comparison, Measurement
+from aivemu.ops import Operator, Plan, registry
+from aivemu.stress import data, oracles
+
+SIZES = (1 << 12, 1 << 14, 1 << 16, 1 << 18)
+DUPLICATES = (0.0, 0.9)
+DEFAULT = "default"
+MOST_RUNS = 2000
+
+Plans = dict[tuple[int, str], Plan | str]
+"""By size and variant: its plan, or why it has none."""
+
+_BYTES_AN_ELEMENT = 64
+"""Roughly what the data, the results and the oracle take on the host."""
+_TRUTHS = {"true": 1, "false": 0}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A route, and attributes or options of its own: `fused`, `BigSort:ways=2`, `sort_policy=1` or `default`."""
+
+    label: str
+    route: str | None
+    settings: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, spec: str, operator: Operator) -> Variant:
+        parts = [part.strip() for part in str(spec).split(":")]
+        name = DEFAULT if "=" in parts[0] else parts.pop(0)
+        route = None if name.lower() == DEFAULT else operator.route_named(name)
+        known, settings = [*_forcible(operator), *(each.name for each in operator.attributes)], {}
+        for key, _, value in (part.lower().partition("=") for part in parts):
+            if (key := key.strip().replace("-", "_")) not in known:
+                raise UsageError(f"{operator.name} has no setting {key!r}, in {spec!r}: use {', '.join(known)}")
+            try:
+                settings[key] = int(_TRUTHS.get(value, value))
+            except ValueError:
+                raise UsageError(f"{spec!r} must set {key} to a whole number, as in {key}=1") from None
+        label = ":".join([route or DEFAULT, *(f"{key}={value}" for key, value in settings.items())])
+        return cls(label, route, settings)
+
+
+def _forcible(operator: Operator) -> list[str]:
+    return ["int64_counters", *(option.name for option in operator.options)]
+
+
+@dataclass(frozen=True)
+class Study:
+    """A comparison that has been checked and planned, and has not run yet."""
+
+    operator: Operator
+    target: Target
+    dtype: DType
+    shapes: Mapping[int, tuple[int, ...]]
+    duplicates: Sequence[float]
+    variants: Sequence[Variant]
+    settings: Mapping[str, Any]
+    plans: Plans
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        op: str,
+        target: Target,
+        sizes: Sequence[int],
+        routes: Sequence[str] | None,
+        duplicates: Sequence[float],
+        dtype: Any,
+        rows: int | None,
+        seed: int,
+        settings: Mapping[str, Any],
+    ) -> Study:
+        operator, element = registry.get(op), as_dtype(dtype)
+        leading = () if rows is None else (whole_number("rows", rows, 1, 1 << 40),)
+        lengths = sorted({whole_number("each size", size, 1, 1 << 40) for size in _listed(sizes, "sizes")})
+        rates = list(dict.fromkeys(map(_rate, _listed(duplicates, "duplicates"))))
+        shapes = {length: (*leading, length) for length in lengths}
+        specs = [DEFAULT, *operator.routes, *operator.variants] if routes is None else _listed(routes, "routes")
+        variants = {variant.label: variant for variant in (Variant.parse(spec, operator) for spec in specs)}
+        if (runs := len(shapes) * len(rates) * len(variants)) > MOST_RUNS:
+            raise UsageError(f"this asks for {runs:,} runs, and {MOST_RUNS:,} is the limit: use fewer sizes or routes")
+
+        def plan(shape: tuple[int, ...], variant: Variant) -> Plan | str:
+            given = {"route": variant.route, **settings, **variant.settings}
+            try:
+                return functional.plan(op, shape, element, target.soc, target.cores, target.ub_size, **given)
+            except UsageError as error:
+                return str(error)
+
+        plans = {(size, label): plan(shapes[size], variants[label]) for size in shapes for label in variants}
+        _require_runnable(plans)
+        chosen = [each for each in variants.values() if routes is not None or _is_rival(each, plans)]
+        chosen = chosen or [variants[DEFAULT]]
+        seed = whole_number("seed", seed, 0, (1 << 63) - 1)
+        return cls(operator, target, element, shapes, rates, chosen, settings, plans, seed)
+
+    def run(self, device: Device, progress: Callable[[str, float], None] | None = None) -> Comparison:
+        measurements: list[Measurement] = []
+        total = len(self.shapes) * len(self.duplicates) * len(self.variants)
+        # How far a lookback reaches depends on the interleaving, so only one that the seed fixes gives fixed figures.
+        with device.configured(schedule="serial", seed=self.seed, check="error"):
+            for rate, (size, shape) in itertools.product(self.duplicates, self.shapes.items()):
+                x, distinct = _with_duplicates(shape, self.dtype, rate, self.seed)
+                for variant in self.variants:
+                    if progress:
+                        progress(f"{variant.label}, {size:,} elements", len(measurements) / total)
+                    measurements.append(
+                        self._measure(device, variant, x, Measurement(size, rate, distinct, variant.label))
+                    )
+        rows = next(iter(self.shapes.values()))[:-1]
+        return Comparison(
+            self.operator.name, self.dtype.name, self.target, rows[0] if rows else None, self.settings, self.seed,
+            tuple(measurements),
+        )  # fmt: skip
+
+    def _measure(self, device: Device, variant: Variant, x: Array, blank: Measurement) -> Measurement:
+        plan = self.plans[blank.size, variant.label]
+        if isinstance(plan, str):
+            return replace(blank, note=plan)
+        given = {**self.settings, **variant.settings}
+        forced = {name: given[name] for name in _forcible(self.operator) if name in given}
+        try:
+            with device.force(variant.route, **forced), warnings.catch_warnings():
+                warnings.simplefilter("ignore", UserWarning)
+                result = functional.run(plan.operator, x, device=device, **plan.attributes)
+        except KernelError as error:
+            return replace(blank, verdict="findings" if error.findings else "error", note=str(error))
+        assert device.last_run is not None
+        plan, stats = device.last_run.plan, device.last_run.stats
+        aicpu = _uses_aicpu(plan)
+        mismatch = oracles.verify(plan.operator, x, result, soc=self.target.soc, aicpu=aicpu, **plan.attributes)
+        return replace(
+            blank,
+            verdict="wrong" if mismatch else "ok",
+            note=mismatch or "the AI CPU's part is not counted, and has no estimate" * aicpu,
+            path=" > ".join(dict.fromkeys(plan.routes)),
+            gm_bytes=stats.gm_bytes,
+            workspace_bytes=plan.workspace_bytes,
+            temporary_bytes=plan.temporary_bytes,
+            launches=len(device.last_run.launches),
+            barriers=stats.barriers,
+            estimated_us=None if aicpu else round(stats.estimated_us, 3),
+        )
+
+
+def compare(
+    op: str,
+    sizes: Sequence[int] = SIZES,
+    routes: Sequence[str] | None = None,
+    duplicates: Sequence[float] = DUPLICATES,
+    dtype: Any = "float32",
+    *,
+    rows: int | None = None,
+    seed: int = 0,
+    device: Device | None = None,
+    **attributes: Any,
+) -> Comparison:
+    """Run each of `routes` at each size and duplicate rate, with all checks on, and verify every result.
+
+    A route is a name, `default`, or either with settings, as in `BigSort:ways=2`; None means all that can take the call
+    on the cores. A duplicate rate is the share of the elements that repeat another. With `rows`, the input has that
+    many rows of each size. `attributes` are the operator's, such as `k`.
+    """
+    device = device or current_device()
+    return Study.of(op, device.target, sizes, routes, duplicates, dtype, rows, seed, attributes).run(device)
+
+
+def _listed(given: Any, name: str) -> list[Any]:
+    values = (
+        [given] if isinstance(given, str) or not np.iterable(given) else list(itertools.islice(given, MOST_RUNS + 1))
+    )
+    if not values:
+        raise UsageError(f"{name} is empty: give at least one")
+    return values
+
+
+def _rate(value: Any) -> float:
+    if not isinstance(value, int | float | np.number) or not 0 <= value <= 1:
+        raise UsageError(f"a duplicate rate must be from 0 to 1, such as 0.9, not {value!r}")
+    return float(value)
+
+
+def _uses_aicpu(plan: Plan) -> bool:
+    return any(step.on_aicpu for step in plan.steps)
+
+
+def _require_runnable(plans: Plans) -> None:
+    made = [plan for plan in plans.values() if isinstance(plan, Plan)]
+    if not made:
+        raise UsageError(str(next(iter(plans.values()))))
+    largest = max(made, key=lambda plan: plan.input.size)
+    if largest.input.size * _BYTES_AN_ELEMENT + largest.temporary_bytes > available_memory():
+        raise UsageError(
+            f"{largest.input.size:,} elements need more memory than is available: use smaller sizes, "
+            "or `aivemu plan`, which needs no data"
+        )
+
+
+def _is_rival(variant: Variant, plans: Plans) -> bool:
+    """Whether, at some size, it takes the whole call on the cores, as against being a part of another route."""
+    made = (plan for (_, label), plan in plans.items() if label == variant.label and isinstance(plan, Plan))
+    return any(not _uses_aicpu(plan) and (variant.settings or plan.route == variant.route) for plan in made)
+
+
+def _with_duplicates(shape: tuple[int, ...], dtype: DType, rate: float, seed: int) -> tuple[Array, int]:
+    """Shuffled values from all over the dtype's range, and how many differ: a narrow dtype may not have enough."""
+    count = int(np.prod(shape))
+    pool = data.generate(max(1, round(count * (1 - rate))), dtype, "distinct", seed)
+    shuffled = np.resize(pool, count)[np.random.default_rng(seed).permutation(count)]
+    return shuffled.reshape(shape), len(np.unique(pool.view(f"u{pool.itemsize}") if pool.itemsize < 8 else pool))

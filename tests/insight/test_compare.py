@@ -1,0 +1,100 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import aivemu
+from aivemu import cli, insight
+from aivemu.insight import comparing
+
+
+def test_routes_are_run_and_their_counts_are_those_of_a_plain_call(dev):
+    found = insight.compare("unique", [100, 9000], duplicates=[0, 0.75], dtype="int32")
+    assert [(m.size, m.distinct, m.route, m.verdict) for m in found.measurements] == [
+        (size, round(size * (1 - rate)), route, "ok")
+        for rate in (0, 0.75)
+        for size in (100, 9000)
+        for route in ("fused", "composed")
+    ]
+    with dev.force("composed"):
+        aivemu.unique(np.arange(9000, dtype=np.int32))
+    run, row = dev.last_run, found.measurements[3]
+    assert (row.gm_bytes, row.barriers, row.launches) == (run.stats.gm_bytes, run.stats.barriers, len(run.launches))
+    assert row.workspace_bytes == run.plan.workspace_bytes
+    assert row.estimated_us == pytest.approx(run.stats.estimated_us, abs=0.001)
+    assert found.measurements[-1].gm_bytes < row.gm_bytes
+    assert dev.schedule == "free"
+
+
+def test_settings_reach_the_operator_and_figures_repeat(dev):
+    def medians():
+        return insight.compare("median", [20_000], ["bigsort", "BigSort:ways=2", "SortGather"], [0]).measurements
+
+    eight, two, _ = first = medians()
+    assert (eight.route, two.route) == ("BigSort", "BigSort:ways=2")
+    assert two.barriers > 2 * eight.barriers
+    assert medians() == first
+    default, bitonic = insight.compare("topk", [512], ["default", "sort_policy=1"], [0], rows=3, k=8).measurements
+    assert "Bitonic" in bitonic.path and "Bitonic" not in default.path
+
+
+def test_what_did_not_run_on_the_cores_has_no_estimate(dev):
+    found = insight.compare("sort", [100], ["small-sort", "aicpu", "default"], [0])
+    refused, aicpu, default = found.measurements
+    assert (refused.verdict, refused.gm_bytes, refused.estimated_us) == ("not run", None, None)
+    assert "at most 32" in refused.note
+    assert (aicpu.verdict, aicpu.estimated_us) == ("ok", None)
+    assert default.estimated_us > 0 and not found.failures
+
+
+def test_a_wrong_result_and_a_finding_are_failures(dev, monkeypatch):
+    aivemu.neg(np.ones(64, np.float32))
+    faults = [aivemu.Fault(*site) for site in dev.last_run.launches[0].sync_sites]
+    with dev.inject(*faults):
+        assert [m.verdict for m in insight.compare("neg", [64], duplicates=[0]).failures] == ["findings"]
+    monkeypatch.setattr(comparing.functional, "run", lambda op, x, device: {"out": x})
+    assert [m.verdict for m in insight.compare("neg", [64], duplicates=[0]).failures] == ["wrong"]
+
+
+def test_the_command_gives_the_same_figures_as_json_csv_and_a_plot(tmp_path, capsys):
+    table, plot = tmp_path / "c.csv", tmp_path / "c.svg"
+    options = ["--cores", "2", "--sizes", "2^6..2^7,1000", "--duplicates", "50%", "--routes", "fused,composed"]
+    assert cli.main(["compare", "unique", *options, "--csv", str(table), "--plot", str(plot), "--json"]) == 0
+    document = json.loads(capsys.readouterr().out)
+    rows, measured = list(csv.DictReader(table.read_text().splitlines())), document["measurements"]
+    assert [each["size"] for each in measured] == [64, 64, 128, 128, 1000, 1000]
+    assert [{name: row[name] for name in measured[0]} for row in rows] == [
+        {name: str(value) for name, value in each.items()} for each in measured
+    ]
+    points = [each.text for each in ElementTree.parse(plot).iter("{http://www.w3.org/2000/svg}title")]
+    assert f"composed, 50% duplicates, size 1,000: {measured[-1]['estimated_us']:,}" in points
+
+    assert cli.main(["compare", "sort", "--cores", "2", "--sizes", "16,64", "--duplicates", "0"]) == 0
+    screen = capsys.readouterr().out
+    assert "small-sort" in screen and "not run" in screen and "estimates" in screen and "aicpu" not in screen
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("unique --routes quick", "has no route"),
+        ("median --routes BigSort:k=2", "has no setting"),
+        ("median --routes ways=two", "whole number"),
+        ("median --routes ways=1", "from 2 to"),
+        ("unique --sizes 0", "start at 1"),
+        ("unique --sizes 1,000", "commas part sizes"),
+        ("unique --sizes 2^38", "more memory"),
+        ("unique --sizes ,", "is empty"),
+        ("unique --duplicates 90", "from 0 to 1"),
+        ("unique --duplicates nan", "from 0 to 1"),
+        ("unique --duplicates many", "write rates"),
+        ("unique --soc 910", "910"),
+        ("unique -k 3", "does not apply"),
+        ("unique --plot p.png", "end the name"),
+    ],
+)
+def test_bad_requests_are_refused(arguments, complaint, capsys):
+    assert cli.main(["compare", *arguments.split()]) == 2
+    assert complaint in capsys.readouterr().err
