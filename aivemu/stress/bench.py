@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -45,7 +46,8 @@ class Result:
     def symptoms(self) -> list[Any]:
         """Two failures that share one are taken for the same bug."""
         places = [(finding.kind, frozenset(site.where for site in finding.sites)) for finding in self.findings]
-        return places or [self.cause] * (self.status == FAILED)
+        raised_at = re.findall(r'File ".*", line \d+', self.message)[-1:]
+        return places or [(self.cause, *raised_at)] * (self.status == FAILED)
 
     @property
     def explanation(self) -> str:

@@ -84,10 +84,13 @@ class Cluster:
     def _map(self, job: Callable[[Bench, Item], Answer], items: Iterator[Item]) -> Iterator[Answer]:
         pending: dict[Any, tuple[Item, int]] = {}
         self._pending.append(pending)
+        something_ended = threading.Event()
 
         def submit(item: Item, losses: int) -> None:
             arguments = self._campaign, aivemu.__version__, self._parcel, job, item
-            pending[self._client.submit(_work, *arguments, key=f"aivemu-{secrets.token_hex(12)}")] = item, losses
+            future = self._client.submit(_work, *arguments, key=f"aivemu-{secrets.token_hex(12)}")
+            future.add_done_callback(lambda _: something_ended.set())
+            pending[future] = item, losses
 
         staffed_at = time.monotonic()
         while True:
@@ -100,11 +103,12 @@ class Cluster:
             if not pending:
                 self._pending.pop()
                 return
-            with suppress(self._dask.TimeoutError):
-                self._dask.wait(list(pending), timeout=1, return_when="FIRST_COMPLETED")
+            # Not `distributed.wait`, which runs on the default client, and that may be another.
+            something_ended.wait(1)
+            something_ended.clear()
             for future in [future for future in pending if future.done()]:
                 try:
-                    answer = future.result(timeout=1)
+                    answer = future.result(timeout=_CONNECT_SECONDS)
                 except self._dask.TimeoutError:
                     # Its worker died with the answer, so it is being run again.
                     continue

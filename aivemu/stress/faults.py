@@ -6,6 +6,7 @@ import dataclasses
 import linecache
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -25,7 +26,7 @@ def parse_fault(spec: str | Fault) -> Fault:
     """One of `FORMS`. A kind alone gives a fault with no place, which `locate` can fill in."""
     if isinstance(spec, Fault):
         return spec
-    kind, *fields = (part.strip() for part in str(spec).replace("@", ":", 1).replace("=", ":", 1).split(":"))
+    kind, *fields = (part.strip() for part in re.sub(r"^([\w-]+)[@=]", r"\1:", str(spec)).split(":"))
     kind = kind.lower().removeprefix("drop-")
     try:
         match kind, fields:

@@ -1,0 +1,96 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
+import pytest
+
+from aivemu.cli import main
+
+
+def test_the_table_says_what_was_reached_and_what_was_not(capsys):
+    assert main(["stress", "sort", "--cases", "6", "--seed", "1", "--max-cores", "2", "--max-elements", "100"]) == 0
+    screen = " ".join(capsys.readouterr().out.split())
+    for words in "routes reached", "routes not reached", "boundaries not reached", "needs 65,535 elements", "6 passed":
+        assert words in screen
+
+
+def test_a_users_kernel_fails_and_is_replayed(capsys, files, tmp_path):
+    kernel = f"{files}/user_kernels.py:racy"
+    assert main(["stress", kernel, "--cases", "2", "--cores", "2", "--json", "--junit", "junit.xml"]) == 1
+    document = json.loads(capsys.readouterr().out)
+    assert (document["failed"], document["exit_status"]) == (2, 1)
+    assert ElementTree.parse("junit.xml").getroot().get("failures") == "2"
+    assert main(["stress", "--replay", document["failures"][0]["replay"]]) == 1
+    assert "error[gm-race]" in capsys.readouterr().out
+
+
+def test_mutate_names_the_syncs_that_might_go(capsys, files):
+    assert main(["stress", f"{files}/user_kernels.py:sound", "--mutate", "-n", "3", "--cores", "2", "--seed", "1"]) == 0
+    screen = capsys.readouterr().out
+    assert "8 caught, 2 survived" in screen and "MTE3_MTE2" in screen.partition("you might remove")[2]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_the_reports(files, tmp_path, number):
+    arguments = [
+        f"{files}/user_kernels.py:racy",
+        "--cores",
+        "2",
+        "--minutes",
+        "5",
+        "--report",
+        "r.json",
+        "--junit",
+        "j.xml",
+    ]
+    with subprocess.Popen(
+        [sys.executable, "-m", "aivemu", "stress", *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as child:
+        while not list(tmp_path.glob("aivemu-failures/*.json")) and child.poll() is None:
+            time.sleep(0.02)
+        child.send_signal(number)
+        screen = child.communicate(timeout=60)[0]
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert (child.returncode, report["stopped"]) == (130, "interrupted") and report["failed"] >= 1
+    assert "stopped early" in screen and "Traceback" not in screen
+    assert ElementTree.parse("j.xml").getroot().get("errors") == "1"
+
+
+RUN = ["run", "unique", "--shape", "30000", "--cores", "2", "--route", "compact-radix", "--json", "--inject"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "kinds"),
+    [
+        ("barrier", {"gm-race"}),
+        ("flag", {"pipe-race"}),
+        ("overlap", {"workspace-overlap"}),
+        ("shrink", {"workspace-overlap"}),
+    ],
+)
+def test_run_shows_an_injected_fault(capsys, fault, kinds):
+    assert main([*RUN, fault]) == 1
+    document = json.loads(capsys.readouterr().out)
+    assert document["injected"][0].startswith(f"{fault}:") and kinds <= {each["kind"] for each in document["findings"]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ([*RUN, "barrier:radix.py:1"], "would do nothing in this run: it has barrier:"),
+        ([*RUN, "melt"], "cannot inject 'melt'"),
+        (["stress", "--atk", "a.json", "--mutate"], "--mutate does not go with --atk"),
+        (["stress", "--replay", "missing.json"], "cannot read missing.json"),
+        (["stress", "--report", "no/such/folder.json"], "cannot write"),
+        (["stress", "--schedule", "wild"], "unknown schedule"),
+    ],
+)
+def test_bad_usage(capsys, arguments, complaint):
+    assert main(arguments) == 2
+    assert complaint in capsys.readouterr().err
