@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from aivemu.base.arith import ceil_div
 from aivemu.base.dtypes import CORE_DTYPES, CORE_FLOATS, bfloat16, float16, float32, int32, int64
+from aivemu.base.soc import KIB, SIMT_RESERVE
 from aivemu.ops import Route
 from aivemu.ops.topk.modes import BITONIC_K, COLUMN_MODES, NETWORK_MODES, refusal_of_all
 from aivemu.ops.topk.tiling.job import SORT_IN_KERNEL_LIMIT, Job
 
+KERNEL_DTYPES = {"950": CORE_DTYPES, "A2": CORE_FLOATS, "910": (float16,)}
 INT32_MAX = int32.limits[1]
 MOST_PIECES = 512
 NO_TRANSPOSE_LIMIT = 2048
@@ -61,7 +63,7 @@ def _radix_pays(job: Job) -> bool:
 def _left_to_aicpu(job: Job) -> str:
     """The rule that sends the default route to the AI CPU, if there is one."""
     soc, dtype = job.target.soc, job.dtype
-    if dtype not in {"950": CORE_DTYPES, "A2": CORE_FLOATS, "910": (float16,)}[soc.family]:
+    if dtype not in KERNEL_DTYPES[soc.family]:
         return f"the {soc.name} has no top-k kernel for {dtype}"
     if soc.family == "950" and dtype is int64 and job.length < AICPU_INT64_LENGTH and job.size in AICPU_INT64_SIZES:
         return f"many rows of fewer than {AICPU_INT64_LENGTH} elements of int64"
@@ -72,6 +74,11 @@ def _left_to_aicpu(job: Job) -> str:
 
 def _no_cores(job: Job) -> str:
     return "" if job.dtype in CORE_DTYPES else f"the vector cores have no {job.dtype}"
+
+
+def _no_gather(job: Job) -> str:
+    """A UB that has no room for SIMT leaves the work to the default kernel, which needs none."""
+    return f"its gather needs a UB above {SIMT_RESERVE + KIB}" * (job.target.ub_size <= SIMT_RESERVE + KIB)
 
 
 def kernel_routes(job: Job) -> Iterator[Route]:
@@ -113,7 +120,7 @@ def routes(job: Job, columns: Job | None, in_place: bool) -> Iterator[Route]:
         "TwoLevel",
         f"dim is the last axis, and k is below {TWO_LEVEL_K}",
         not regbase and columns is None and k < TWO_LEVEL_K,
-        f"it takes k up to {TWO_LEVEL_CANDIDATES}" * (k > TWO_LEVEL_CANDIDATES),
+        f"it takes k up to {TWO_LEVEL_CANDIDATES}" * (k > TWO_LEVEL_CANDIDATES) or _no_gather(job),
     )
 
     may_sort = regbase and not job.bitonic
@@ -121,7 +128,7 @@ def routes(job: Job, columns: Job | None, in_place: bool) -> Iterator[Route]:
     sorts = may_sort and not small_int64 and _fits_pieces(job)
     yield Route("Sort", "every element is kept", sorts, _no_cores(job) or whole)
     rule = _sorts_first(job)
-    yield Route("SortAndTopK", rule, may_sort and job.sorted and bool(rule), _no_cores(job))
+    yield Route("SortAndTopK", rule, may_sort and job.sorted and bool(rule), _no_cores(job) or _no_gather(job))
     pays = _radix_pays(job)
     crawls = f"it meets barriers for every row, so it can be forced on at most {FORCED_RADIX_ROWS}"
     refusal = _no_cores(job) or crawls * (not pays and job.rows > FORCED_RADIX_ROWS)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from aivemu.base.arith import ceil_div
-from aivemu.base.dtypes import CORE_DTYPES, DType, bfloat16, float16, float32, int64
+from aivemu.base.dtypes import DType, bfloat16, float16, float32, int64
 from aivemu.base.soc import Target
 from aivemu.ops import Threshold, TilingError
 from aivemu.ops.shared.merge import CHUNK, GROUP
@@ -17,13 +17,11 @@ from aivemu.ops.topk.tiling.job import SORT_IN_KERNEL_LIMIT, Job
 
 def thresholds(dtype: DType, target: Target) -> Iterator[Threshold]:
     yield Threshold("k is 0", (3, 5), {"k": 1}, "k")
-    yield Threshold("AxisOneCopy", (5, 2), {"k": 1})
-    yield Threshold("Sort", (3, 41), {"k": 40})
-    yield Threshold("TopKCopy", (3, 41), {"k": 40, "sorted": False})
-    for k in (modes.BITONIC_K[0], modes.BITONIC_K[-1]):
-        yield Threshold("Bitonic", (3, 100), {"k": k, "sort_policy": 1}, "k")
+    yield Threshold("Bitonic", (3, 100), {"k": modes.BITONIC_K[-1], "sort_policy": 1}, "k")
     yield from _of_950(dtype) if target.soc.family == "950" else _of_others(dtype, target)
-    if dtype in CORE_DTYPES:
+    if target.soc.family == "910" and dtype is float32:
+        dtype = float16
+    if dtype in routes.KERNEL_DTYPES[target.soc.family]:
         with suppress(TilingError):
             yield from _of_modes(dtype, target)
 
@@ -31,6 +29,10 @@ def thresholds(dtype: DType, target: Target) -> Iterator[Threshold]:
 def _of_950(dtype: DType) -> Iterator[Threshold]:
     columns = {"k": 2, "dim": 1}
     narrow = routes.NARROW_COLUMN_BYTES // dtype.itemsize
+    yield Threshold("AxisOneCopy", (5, 2), {"k": 1})
+    yield Threshold("TopKCopy", (3, 41), {"k": 40, "sorted": False})
+    yield Threshold("Sort", (3, 41), {"k": 40})
+    yield Threshold("Bitonic: least k", (3, 100), {"k": modes.BITONIC_K[0], "sort_policy": 1}, "k")
     yield Threshold("NoTranspose", (2, routes.NO_TRANSPOSE_LIMIT, 3), columns, 1)
     yield Threshold("NoTranspose: narrow columns", (routes.MANY_OUTER, 3, narrow), columns)
     yield Threshold("NoTranspose: many narrow columns", (routes.MANY_OUTER, 3, 2), columns, 0)
@@ -70,7 +72,7 @@ def _of_modes(dtype: DType, target: Target) -> Iterator[Threshold]:
     k, cores = 9, target.cores
     plain, network = {"k": k, "sorted": False}, {"k": k, "sort_policy": 1}
     job = Job(target, dtype, int64, 1, modes.FULL_SORT_FROM, k)
-    if dtype.is_float():
+    if dtype.is_float() and target.soc.family != "910":
         yield Threshold("small-merge: rows share a group", (9, GROUP // 2), plain)
         yield Threshold("small-merge: one group", (9, GROUP), plain)
         yield Threshold("small-merge", (3, modes.SMALL_MERGE_LIMIT), plain)

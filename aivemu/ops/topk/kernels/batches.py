@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import aivemu.asc as asc
 from aivemu.ops import UbLayout
-from aivemu.ops.shared.tiles import tiles, vector_barrier
+from aivemu.ops.shared.tiles import tiles
 from aivemu.ops.topk.kernels.common import Memory, Problem, own_rows
 
 
@@ -24,7 +24,7 @@ class Batch(asc.Struct):
 def _locate(ub: SimpleNamespace, t: Batch, first: int, rows: int, length: int) -> None:
     """ub.offsets = where some rows of `length` elements lie in GM."""
     asc.lane_index(ub.offsets, length * rows, length * first, (t.stride, length), (t.stride * length, 1, t.stride))
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def batches(gm: Memory, p: Problem, t: Batch, ub: SimpleNamespace) -> Iterator[int]:
@@ -37,7 +37,7 @@ def batches(gm: Memory, p: Problem, t: Batch, ub: SimpleNamespace) -> Iterator[i
         else:
             _locate(ub, t, first, rows, p.length)
             asc.simt_gather(ub.values, gm.source, ub.offsets, p.length * rows)
-            vector_barrier()
+            asc.vector_barrier()
 
         yield rows
 
@@ -53,7 +53,7 @@ def batches(gm: Memory, p: Problem, t: Batch, ub: SimpleNamespace) -> Iterator[i
             _locate(ub, t, first, rows, p.k)
             asc.simt_scatter(gm.values, ub.best, ub.offsets, count)
             asc.simt_scatter(gm.indices, ub.indices, ub.offsets, count)
-            vector_barrier()
+            asc.vector_barrier()
         asc.progress(first + rows - own.start, len(own))
 
 
@@ -62,21 +62,21 @@ def map_slots(ub: SimpleNamespace, p: Problem, t: Batch, scratch: asc.LocalTenso
     count, filled = t.batch // t.packed * t.slots, p.length * t.packed
     asc.lane_index(ub.sources, count, shape=(t.slots,), strides=(filled, 1))
     asc.lane_index(scratch, count, shape=(t.slots,), strides=(0, 1))
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("lt", scratch, scratch, filled, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_select(ub.sources, scratch, ub.sources, p.length * t.batch, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _count_below(ub: SimpleNamespace, p: Problem, rows: int, bounds: asc.LocalTensor) -> None:
     """ub.below = the keys under their row's bound, and ub.counts their number in each row."""
     asc.lane_gather(ub.limits, bounds, ub.row_of, p.length * rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("lt", ub.below, ub.keys, ub.limits, p.length * rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_reduce("sum", ub.counts, ub.below, p.length, rows)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _rebase_keys(ub: SimpleNamespace, count: int) -> int:
@@ -93,15 +93,15 @@ def _find_kth_keys(ub: SimpleNamespace, p: Problem, rows: int) -> None:
     """ub.bounds = each row's k-th key: the greatest number that fewer than k of its keys lie below."""
     bits = _rebase_keys(ub, p.length * rows)
     asc.lane_fill(ub.bounds, 0, rows)
-    vector_barrier()
+    asc.vector_barrier()
     for bit in reversed(range(bits)):
         asc.lane_map("or", ub.trials, ub.bounds, 1 << bit, rows)
-        vector_barrier()
+        asc.vector_barrier()
         _count_below(ub, p, rows, ub.trials)
         asc.lane_compare("lt", ub.counts, ub.counts, p.k, rows)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_select(ub.bounds, ub.counts, ub.trials, ub.bounds, rows)
-        vector_barrier()
+        asc.vector_barrier()
 
 
 def _pick_winners(ub: SimpleNamespace, p: Problem, rows: int, picks: asc.LocalTensor) -> None:
@@ -110,16 +110,16 @@ def _pick_winners(ub: SimpleNamespace, p: Problem, rows: int, picks: asc.LocalTe
     _count_below(ub, p, rows, ub.bounds)
     asc.lane_compare("eq", ub.equal, ub.keys, ub.limits, count)
     asc.lane_gather(ub.places, ub.counts, ub.row_of, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.prefix_sum(ub.ranks, ub.equal, p.length, rows=rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("add", ub.ranks, ub.ranks, ub.places, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("le", ub.ranks, ub.ranks, p.k, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_select(ub.below, ub.equal, ub.ranks, ub.below, count)
     asc.lane_index(ub.places, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.compact(picks, ub.places, ub.below, count)
 
 
@@ -128,13 +128,13 @@ def _order_winners(ub: SimpleNamespace, p: Problem, rows: int) -> None:
     count = p.k * rows
     asc.lane_gather(ub.best, ub.values, ub.places, count)
     asc.lane_index(ub.picks, count, shape=(p.k,), strides=(p.k, 0))
-    vector_barrier()
+    asc.vector_barrier()
     asc.tile_sort(None, ub.ranks, ub.best, ub.tmp, p.k, rows, bool(p.largest))
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("add", ub.ranks, ub.ranks, ub.picks, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_gather(ub.picks, ub.places, ub.ranks, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 @asc.jit(auto_sync=False)
@@ -152,7 +152,7 @@ def batch_select(
     asc.lane_index(ub.row_of, p.length * t.batch, shape=(p.length,), strides=(1, 0))
     for rows in batches(Memory.at(x, values, indices), p, t, ub):
         asc.radix_key(ub.keys, ub.values, p.length * rows, bool(p.largest))
-        vector_barrier()
+        asc.vector_barrier()
         _find_kth_keys(ub, p, rows)
         _pick_winners(ub, p, rows, ub.places if ordered else ub.picks)
         if ordered:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import aivemu.asc as asc
 from aivemu.ops import UbLayout
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 from aivemu.ops.topk.kernels.batches import Batch, batches, map_slots
 from aivemu.ops.topk.kernels.common import Memory, Problem, Split, own_rows, part_bounds
 
@@ -22,7 +22,7 @@ def power_of_two(least: int) -> int:
 
 def _exchange(ub: SimpleNamespace, count: int, mask: int) -> None:
     asc.lane_exchange(ub.keys, ub.order, count, mask)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _merge(ub: SimpleNamespace, count: int, size: int) -> None:
@@ -66,44 +66,71 @@ def bitonic_batch(
     map_slots(ub, p, t, ub.order)
     for rows in batches(Memory.at(x, values, indices), p, t, ub):
         asc.radix_key(ub.row_keys, ub.values, p.length * rows, bool(p.largest))
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_gather(ub.keys, ub.row_keys, ub.sources, rows * slots)
         asc.lane_cast(ub.order, ub.sources, rows * slots)
-        vector_barrier()
+        asc.vector_barrier()
         _sort_groups(ub, rows * slots, group)
         _fold(ub, rows, slots, group)
         asc.lane_gather(ub.picks, ub.order, ub.winners, p.k * rows)
-        vector_barrier()
+        asc.vector_barrier()
 
 
 def _pad(ub: SimpleNamespace, start: int, stop: int) -> None:
     if start < stop:
         for pairs in (ub.keys, ub.order):
             asc.lane_fill(pairs[start:], pairs.dtype.limits[1], stop - start)
-        vector_barrier()
+        asc.vector_barrier()
+
+
+def _reduce(ub: SimpleNamespace, held: int, group: int) -> None:
+    """Leave the best of the pairs that are held in the first group."""
+    slots = max(group, power_of_two(held))
+    _pad(ub, held, slots)
+    _sort_groups(ub, slots, group)
+    _fold(ub, 1, slots, group)
+
+
+def _admit(ub: SimpleNamespace, p: Problem, source: asc.GlobalTensor, first: int, count: int, bound: int | None) -> int:
+    """Pack a tile's keys below `bound` into ub.fresh, and their indices into ub.places. Returns their number."""
+    asc.load(ub.values, source[first:], count)
+    asc.fence(asc.HardEvent.MTE2_V)
+    asc.radix_key(ub.fresh, ub.values, count, bool(p.largest))
+    asc.lane_index(ub.places, count, first)
+    asc.vector_barrier()
+    if bound is None:
+        return count
+    asc.lane_compare("lt", ub.marks, ub.fresh, bound, count)
+    asc.vector_barrier()
+    asc.compact(ub.fresh, ub.fresh, ub.marks, count)
+    return int(asc.compact(ub.places, ub.places, ub.marks, count))
 
 
 def _stream(ub: SimpleNamespace, p: Problem, s: Split, source: asc.GlobalTensor, part: int, group: int) -> None:
-    """Leave the best of a part of a row in the first group. Only what beats the k-th so far enters the network."""
-    held = 0
+    """Leave the best of a part of a row in the first group.
+
+    Only what beats the k-th so far is held, and the network runs when no more can be.
+    """
+    room, held, bound = power_of_two(s.tile + group), 0, None
     for first, count in tiles(*part_bounds(p, s, part), int(s.tile)):
-        asc.load(ub.values, source[first:], count)
-        asc.fence(asc.HardEvent.MTE2_V)
-        asc.radix_key(ub.fresh, ub.values, count, bool(p.largest))
-        asc.lane_index(ub.places, count, first)
-        asc.fence(asc.HardEvent.V_S)
-        if held:
-            asc.lane_compare("lt", ub.marks, ub.fresh, ub.keys.get_value(p.k - 1), count)
-        else:
-            asc.lane_fill(ub.marks, 1, count)
-        vector_barrier()
-        if entered := int(asc.compact(ub.keys[held:], ub.fresh, ub.marks, count)):
-            asc.compact(ub.order[held:], ub.places, ub.marks, count)
-            slots = max(group, power_of_two(held + entered))
-            _pad(ub, held + entered, slots)
-            _sort_groups(ub, slots, group)
-            _fold(ub, 1, slots, group)
-            held = group
+        admitted = _admit(ub, p, source, first, count, bound)
+        if held + admitted > room:
+            held, bound = group, _reduce_to_bound(ub, p, held, group)
+        if admitted:
+            asc.lane_cast(ub.keys[held:], ub.fresh, admitted)
+            asc.lane_cast(ub.order[held:], ub.places, admitted)
+            asc.vector_barrier()
+            held += admitted
+        if bound is None:
+            held, bound = group, _reduce_to_bound(ub, p, held, group)
+    if held > group:
+        _reduce(ub, held, group)
+
+
+def _reduce_to_bound(ub: SimpleNamespace, p: Problem, held: int, group: int) -> int:
+    _reduce(ub, held, group)
+    asc.fence(asc.HardEvent.V_S)
+    return int(ub.keys.get_value(p.k - 1))
 
 
 def _store_best(ub: SimpleNamespace, p: Problem, row: Memory) -> None:

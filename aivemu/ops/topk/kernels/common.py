@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import aivemu.asc as asc
 from aivemu.ops import UbLayout
-from aivemu.ops.shared.tiles import Spread, block_index, own_tiles, tiles, vector_barrier
+from aivemu.ops.shared.tiles import Spread, block_index, own_tiles, tiles
 
 
 class Problem(asc.Struct):
@@ -65,9 +65,9 @@ def order_rows(gm: Memory, p: Problem, pipe: asc.TPipe, ordering: Ordering | Non
         asc.fence(asc.HardEvent.MTE2_V)
         asc.tile_sort(ub.sorted, ub.order, ub.values, ub.tmp, p.k, count // p.k, bool(p.largest))
         asc.lane_index(ub.row_starts, count, shape=(p.k,), strides=(p.k, 0))
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("add", ub.order, ub.order, ub.row_starts, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_gather(ub.sorted_indices, ub.indices, ub.order, count)
         asc.fence(asc.HardEvent.V_MTE3)
         asc.store(gm.values[start:], ub.sorted, count)
@@ -91,9 +91,9 @@ def gather_indices(
         asc.load(ub.order, picks[start:], count)
         asc.fence(asc.HardEvent.MTE2_V)
         asc.lane_index(ub.places, count, start, (w.order_row,), (w.table_row, 0))
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("add", ub.places, ub.places, ub.order, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.simt_gather(ub.indices, source, ub.places, count)
         asc.fence(asc.HardEvent.V_MTE3)
         asc.store(result[start:], ub.indices, count)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import aivemu.asc as asc
-from aivemu.ops.shared.tiles import tiles, vector_barrier
+from aivemu.ops.shared.tiles import tiles
 from aivemu.ops.topk.kernels.common import Problem
 
 BYTE = 8
@@ -39,15 +39,15 @@ def load_keys(ub: SimpleNamespace, p: Problem, source: asc.GlobalTensor, count: 
     asc.load(ub.values, source, count)
     asc.fence(asc.HardEvent.MTE2_V)
     asc.radix_key(ub.keys, ub.values, count, bool(p.largest))
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _mark_matching(ub: SimpleNamespace, count: int, cut: Cut) -> None:
     asc.lane_compare("ge", ub.marks, ub.keys, cut.low, count)
     asc.lane_compare("le", ub.digits, ub.keys, cut.high, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("and", ub.marks, ub.marks, ub.digits, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _count_digits(ub: SimpleNamespace, counts: asc.LocalTensor, count: int, cut: Cut, width: int) -> None:
@@ -56,9 +56,9 @@ def _count_digits(ub: SimpleNamespace, counts: asc.LocalTensor, count: int, cut:
     if narrowed:
         _mark_matching(ub, count, cut)
     asc.radix_digit(ub.digits, ub.keys, count, cut.bits - width, width)
-    vector_barrier()
+    asc.vector_barrier()
     asc.histogram(counts, ub.digits, count, 1 << width, ub.marks if narrowed else None)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def count_run(
@@ -72,7 +72,7 @@ def count_run(
         _count_digits(ub, ub.sums if number else ub.counts, count, cut, width)
         if number:
             asc.lane_map("add", ub.counts, ub.counts, ub.sums, 1 << width)
-            vector_barrier()
+            asc.vector_barrier()
 
 
 def keep_candidates(
@@ -83,15 +83,15 @@ def keep_candidates(
     for first, count in run:
         load_keys(ub, p, source[first:], count)
         asc.lane_compare("le", ub.marks, ub.keys, cut.high, count)
-        vector_barrier()
+        asc.vector_barrier()
         if found := int(asc.compact(ub.kept[kept:], ub.values, ub.marks, count)):
             _marked_places(ub, count)
             asc.lane_map("add", ub.table[kept:], ub.places, first, found)
-            vector_barrier()
+            asc.vector_barrier()
             kept += found
     asc.lane_cast(ub.values, ub.kept, kept)
     asc.radix_key(ub.keys, ub.kept, kept, bool(p.largest))
-    vector_barrier()
+    asc.vector_barrier()
     return kept
 
 
@@ -99,9 +99,9 @@ def descend(ub: SimpleNamespace, counts: asc.LocalTensor, cut: Cut, width: int) 
     """The cut inside the bin of `counts` that holds the k-th key, and that bin."""
     bins = 1 << width
     asc.prefix_sum(ub.sums, counts, bins)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("lt", ub.short, ub.sums, cut.wanted, bins)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_reduce("sum", ub.tally, ub.short, bins)
     asc.fence(asc.HardEvent.V_S)
     digit = int(ub.tally.get_value(0))
@@ -133,13 +133,13 @@ def mark_winners(ub: SimpleNamespace, count: int, cut: Cut, ties: int) -> int:
         asc.lane_compare("le", ub.marks, ub.keys, cut.high, edge)
     if edge < count:
         asc.lane_compare("lt", ub.marks[edge:], ub.keys[edge:], cut.low, count - edge)
-    vector_barrier()
+    asc.vector_barrier()
     return ties
 
 
 def _marked_places(ub: SimpleNamespace, count: int) -> int:
     asc.lane_index(ub.places, count)
-    vector_barrier()
+    asc.vector_barrier()
     return int(asc.compact(ub.places, ub.places, ub.marks, count))
 
 

@@ -9,7 +9,7 @@ import aivemu.asc as asc
 from aivemu.base.arith import align_up, ceil_div
 from aivemu.ops import UbLayout
 from aivemu.ops.shared.merge import CHUNK, GROUP, RECORD, WAYS, merge_groups, merge_lists, merge_through_gm
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 from aivemu.ops.topk.kernels.batches import Batch, batches, map_slots
 from aivemu.ops.topk.kernels.common import Memory, Problem, Split, own_rows
 
@@ -22,36 +22,36 @@ def _score(ub: SimpleNamespace, p: Problem, scores: asc.LocalTensor, count: int)
     To find the smallest, -x is moved up by one step, which leaves -inf free for NaN.
     """
     asc.lane_cast(scores, ub.values, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.radix_key(ub.keys, scores, count, descending=not p.largest)
-    vector_barrier()
+    asc.vector_barrier()
     if not p.largest:
         asc.lane_map("add", ub.keys, ub.keys, 2, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("max", ub.keys, ub.keys, _MINUS_INFINITY_KEY, count)
-        vector_barrier()
+        asc.vector_barrier()
     asc.radix_value(scores, ub.keys, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _record_indices(ub: SimpleNamespace, dst: asc.LocalTensor, records: asc.LocalTensor, count: int) -> None:
     asc.lane_index(ub.keys, count, strides=(RECORD,), offset=1)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_gather(dst, records.reinterpret_cast(asc.uint32), ub.keys, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _separate_rows(ub: SimpleNamespace, p: Problem, t: Batch, count: int) -> None:
     """Rows that were sorted together in one group come apart, still in order, by a second sort on their numbers."""
     _record_indices(ub, ub.index, ub.front, count)
     asc.lane_map("div", ub.keys, ub.index, p.length, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("sub", ub.keys, t.batch, ub.keys, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_cast(ub.scores, ub.keys, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.sort32(ub.front, ub.scores, ub.index, count // GROUP)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _merge_rows(ub: SimpleNamespace, t: Batch, count: int) -> asc.LocalTensor:
@@ -60,7 +60,7 @@ def _merge_rows(ub: SimpleNamespace, t: Batch, count: int) -> asc.LocalTensor:
     while run < t.slots:
         ways = min(WAYS, int(t.slots) // run)
         merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))
-        vector_barrier()
+        asc.vector_barrier()
         front, back, run = back, front, ways * run
     records: asc.LocalTensor = front
     return records
@@ -79,13 +79,13 @@ def small_merge(
         count = t.slots * ceil_div(rows, t.packed)
         _score(ub, p, ub.row_scores, p.length * rows)
         asc.lane_gather(ub.scores, ub.row_scores, ub.sources, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.sort32(ub.front, ub.scores, ub.sources, count // GROUP)
-        vector_barrier()
+        asc.vector_barrier()
         if t.packed > 1:
             _separate_rows(ub, p, t, count)
         asc.lane_gather(ub.picks, _merge_rows(ub, t, count).reinterpret_cast(asc.uint32), ub.words, p.k * rows)
-        vector_barrier()
+        asc.vector_barrier()
 
 
 def _sort_chunk(ub: SimpleNamespace, p: Problem, row: Memory, runs: asc.GlobalTensor, first: int) -> None:
@@ -99,7 +99,7 @@ def _sort_chunk(ub: SimpleNamespace, p: Problem, row: Memory, runs: asc.GlobalTe
         asc.lane_fill(ub.scores[count:], -math.inf, padded - count)
     _score(ub, p, ub.scores, count)
     asc.sort32(ub.front, ub.scores, ub.index, padded // GROUP)
-    vector_barrier()
+    asc.vector_barrier()
     records = merge_groups(ub.front, ub.back, count)
     asc.fence(asc.HardEvent.V_MTE3)
     asc.store(runs[RECORD * first :], records, RECORD * min(count, p.k))

@@ -8,7 +8,7 @@ import aivemu.asc as asc
 from aivemu.base.arith import align_up
 from aivemu.ops import UbLayout
 from aivemu.ops.shared.radix import BINS
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 from aivemu.ops.topk.kernels import cuts
 from aivemu.ops.topk.kernels.common import Memory, Ordering, Problem, Split, order_rows, part_bounds
 from aivemu.ops.topk.kernels.select import emit_run
@@ -101,7 +101,7 @@ def shared_histogram(
                 asc.load(ub.shared, histograms[place:], BINS)
                 asc.fence(asc.HardEvent.MTE2_V)
                 asc.lane_cast(ub.totals, ub.shared, BINS)
-                vector_barrier()
+                asc.vector_barrier()
                 share.narrow(ub, cuts.BYTE)
             asc.progress(passes * row + byte + 1, p.rows * passes)
         if active:
@@ -140,7 +140,7 @@ def radix_topk(
             asc.store(area[ROUND_BINS * core :], ub.counts, ROUND_BINS)
             asc.sync_all()
             _add_up(ub, ub.totals, area, cores, ROUND_BINS)
-            vector_barrier()
+            asc.vector_barrier()
             share.narrow(ub, ROUND_BITS)
             area, spare = spare, area
             asc.progress(x.dtype.bitwidth * (number + 1) - share.cut.bits, p.rows * x.dtype.bitwidth)
