@@ -14,7 +14,7 @@ import aivemu.asc as asc
 from aivemu.base.arith import align_up, ceil_div
 from aivemu.ops import UbLayout, strided
 from aivemu.ops.shared.rows import RowsTiling, SortJob, SortMemory, SortPhase, SortPlan, rows_tiling
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 
 GROUP = 32
 """Records that Sort32 orders together."""
@@ -52,7 +52,7 @@ def merge_groups(front: asc.LocalTensor, back: asc.LocalTensor, count: int) -> a
         if rest := list(tiles(full * WAYS * run, count, run)):
             lists = [front[RECORD * start :] for start, _ in rest]
             merge_lists(back[RECORD * rest[0][0] :], lists, [length for _, length in rest])
-        vector_barrier()
+        asc.vector_barrier()
         front, back, run = back, front, WAYS * run
     return front
 
@@ -61,23 +61,23 @@ def _number(t: RowsTiling, ub: SimpleNamespace, first: int, count: int) -> None:
     """ub.index = the places in the row of the elements from `first` on, in reading order."""
     direction, origin = (1, 0) if t.descending else (-1, t.length - 1)
     asc.lane_index(ub.index, align_up(count, GROUP), first, strides=(direction,), offset=origin)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _sort_groups(ub: SimpleNamespace, count: int) -> None:
     """Turn ub.picked and ub.index into sorted groups of records in ub.front. Padding sorts last."""
     padded = align_up(count, GROUP)
     asc.lane_fill(ub.scores, -math.inf, padded)
-    vector_barrier()
+    asc.vector_barrier()
     # Through its key and back, each NaN becomes the greatest score and each zero +0.
     asc.radix_key(ub.keys, ub.picked, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.radix_value(ub.picked, ub.keys, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_cast(ub.scores, ub.picked, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.sort32(ub.front, ub.scores, ub.index, padded // GROUP)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _read_indices(t: RowsTiling, ub: SimpleNamespace, records: asc.LocalTensor, count: int) -> None:
@@ -85,9 +85,9 @@ def _read_indices(t: RowsTiling, ub: SimpleNamespace, records: asc.LocalTensor, 
     picks = ub.scores.reinterpret_cast(asc.uint32)
     stride, origin = (RECORD, 1) if t.descending else (-RECORD, RECORD * count - 1)
     asc.lane_index(picks, count, strides=(stride,), offset=origin)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_gather(ub.index, records.reinterpret_cast(asc.uint32), picks, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _store_sorted(gm: SortMemory, ub: SimpleNamespace, start: int, count: int) -> None:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import aivemu.asc as asc
 from aivemu.ops.shared.rows import SortMemory
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 
 BINS = 256
 COUNTS_BYTES = 2 * BINS * 2
@@ -103,9 +103,9 @@ def _with_views(ub: SimpleNamespace) -> SimpleNamespace:
 
 def _summarise(t: RadixTiling, ub: SimpleNamespace, byte: int, tile: Tile) -> None:
     asc.radix_digit(ub.digits, ub.values, tile.length, 8 * byte, descending=bool(t.descending))
-    vector_barrier()
+    asc.vector_barrier()
     asc.histogram(ub.counts, ub.digits, tile.length)
-    vector_barrier()
+    asc.vector_barrier()
     asc.prefix_sum(ub.edges, ub.counts, BINS)
 
 
@@ -124,7 +124,7 @@ def _load_tile(p: Pass, ub: SimpleNamespace, tile: Tile) -> None:
     if p.src_indices is not None:
         asc.load(ub.indices, p.src_indices[tile.start :], tile.length)
     elif p.dst_indices is not None:
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_index(ub.indices, tile.length, tile.start - tile.row_start)
 
 
@@ -137,12 +137,12 @@ def _scatter(p: Pass, ub: SimpleNamespace, tile: Tile) -> None:
         asc.load(ub.seen, p.bases[BINS * tile.row :], BINS)
         asc.fence(asc.HardEvent.MTE2_V)
         asc.prefix_sum(ub.total, ub.seen, BINS, exclusive=True, initial=ub.states.prefix)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("add", ub.total, ub.total, ub.counts, BINS)
     asc.fence(asc.HardEvent.V_MTE3)
     asc.publish(p.lookback[BINS * tile.number :], ub.total, BINS)
     asc.tile_sort(None, ub.order, ub.digits, ub.tmp, tile.length)
-    vector_barrier()
+    asc.vector_barrier()
     buckets = ub.order, ub.edges, ub.total, ub.states.count_mask
     asc.simt_scatter_buckets(p.dst[tile.row_start :], ub.values, *buckets)
     if p.dst_indices is not None:
@@ -160,11 +160,11 @@ def multi_core_radix(gm: SortMemory, t: RadixTiling, ub: SimpleNamespace) -> Non
         for p in passes:
             asc.radix_digit(ub.digits, ub.values, tile.length, 8 * p.byte, descending=bool(t.descending))
             asc.fence(asc.HardEvent.MTE3_V)
-            vector_barrier()
+            asc.vector_barrier()
             asc.histogram(ub.total, ub.digits, tile.length)
             asc.fence(asc.HardEvent.V_MTE3)
             asc.atomic_add(p.bases[BINS * tile.row :], ub.total, BINS)
-            vector_barrier()
+            asc.vector_barrier()
         asc.fence(asc.HardEvent.V_MTE2)
     for p in passes:
         asc.sync_all()

@@ -9,7 +9,7 @@ from aivemu.base.arith import ceil_div
 from aivemu.base.dtypes import DType
 from aivemu.base.regions import Region
 from aivemu.ops import Builder, Tensor, UbLayout
-from aivemu.ops.shared.tiles import LEAST_SHARE, Spread, block_index, own_tiles, spread, vector_barrier
+from aivemu.ops.shared.tiles import LEAST_SHARE, Spread, block_index, own_tiles, spread
 
 SLOT_BYTES = 128
 """From one core's totals in GM to the next core's."""
@@ -58,7 +58,7 @@ def cumsum(
         asc.load(ub.terms, terms[start:], count)
         asc.fence(asc.HardEvent.MTE2_V)
         asc.lane_reduce("sum", ub.part, ub.terms, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("add", ub.tally, ub.tally, ub.part, 1)
         asc.fence(asc.HardEvent.V_MTE2)
     carry, _ = exchange_tallies(workspace, ub)
@@ -75,7 +75,7 @@ def cumsum(
 def add_cumsum(b: Builder, x: Tensor, out: Tensor) -> None:
     def layout(count: int) -> UbLayout:
         tallies = tally_buffers(min(b.target.cores, ceil_div(x.size, LEAST_SHARE)))
-        return UbLayout("cumsum", terms=(x.dtype, count), sums=(out.dtype, count), **tallies)
+        return UbLayout("cumsum", simt=False, terms=(x.dtype, count), sums=(out.dtype, count), **tallies)
 
     tiling, ub, shares = spread(b.target, x.size, layout)
     workspace = b.scratch([slots_region(len(shares))], name="cumsum workspace")
