@@ -41,6 +41,8 @@ class Epoch(NamedTuple):
     polling: list[int]
     lines: list[Any]
     suspects: list[Any]
+    uncleared: list[int]
+    """The versions of the publications that replaced undefined words."""
 
 
 class GmLog:
@@ -60,6 +62,7 @@ class GmLog:
         self._events: list[tuple[Any, ...]] = []
         self._observed: dict[tuple[int, int], int] = {}
         self.areas: set[tuple[int, int]] = set()
+        self.uncleared: list[int] = []
         self.suspects: dict[Any, tuple[dict[str, Any], set[tuple[int, ...]]]] = {}
 
     def site(self, line: Line, window: str, itemsize: int) -> int:
@@ -125,6 +128,7 @@ class GmLog:
                 list(self.polling),
                 lines,
                 [(finding, list(conditions)) for finding, conditions in self.suspects.values()],
+                self.uncleared,
             )
         # The barrier counts as an acquisition, so that anything older is recognisably from an earlier phase.
         self.acquires += 1

@@ -16,6 +16,7 @@ from aivemu.check import footprints, kinds
 from aivemu.check.gm_log import Epoch
 from aivemu.check.phase import Phase
 from aivemu.check.stale_lines import StaleLines
+from aivemu.check.uncleared import early_waits
 from aivemu.check.verdict import joined
 
 _ENOUGH_RACING_PAIRS = 2_000_000
@@ -29,31 +30,31 @@ class GmChecker:
         self._windows = windows
         self._areas: set[tuple[int, int]] = set()
         self._stale = StaleLines(windows)
-        self._findings: list[tuple[Finding, tuple[int, int] | None]] = []
-        self._positions: dict[tuple[str, frozenset[Line]], int] = {}
+        self._findings: dict[tuple[str, frozenset[Line]], tuple[Finding, tuple[int, int] | None]] = {}
+        """Each finding, with the bytes that it is about if they could yet turn out to be a sync area."""
 
     def check(self, epochs: list[Epoch], number: int, last_barrier: Line | None) -> None:
         if not epochs:
             return
         phase = Phase(epochs)
-        self._areas.update((lo, hi) for epoch in epochs for lo, hi in epoch.areas)
+        self._areas = {(lo, hi) for epoch in epochs for lo, hi in epoch.areas}
+        self._findings = {key: kept for key, kept in self._findings.items() if not self._zeroes_an_area(kept[1])}
         for finding, zeroing in itertools.chain(
-            self._races(phase, number, last_barrier), self._stale.check(phase, number), _confirmed_suspects(phase)
+            self._races(phase, number, last_barrier),
+            self._stale.check(phase, number),
+            _confirmed_suspects(phase),
+            early_waits(phase, number, self._windows),
         ):
-            key = finding.kind, frozenset(site.where for site in finding.sites)
-            position = self._positions.setdefault(key, len(self._findings))
-            if position == len(self._findings):
-                self._findings.append((finding, zeroing))
+            if self._zeroes_an_area(zeroing):
                 continue
-            first, first_zeroing = self._findings[position]
-            if self._zeroes_an_area(first_zeroing):
-                self._findings[position] = finding, zeroing
-            elif not self._zeroes_an_area(zeroing):
-                total = dataclasses.replace(first, count=first.count + finding.count)
-                self._findings[position] = total, zeroing if zeroing == first_zeroing else None
+            key = finding.kind, frozenset(site.where for site in finding.sites)
+            if key in self._findings:
+                first, first_zeroing = self._findings[key]
+                finding, zeroing = joined([first, finding]), zeroing if zeroing == first_zeroing else None
+            self._findings[key] = finding, zeroing
 
     def findings(self) -> list[Finding]:
-        return [finding for finding, zeroing in self._findings if not self._zeroes_an_area(zeroing)]
+        return [finding for finding, _ in self._findings.values()]
 
     def _zeroes_an_area(self, written: tuple[int, int] | None) -> bool:
         """The vendor tells every core to zero a sync area. That it ends up zero is checked where it is used."""

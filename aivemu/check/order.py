@@ -41,13 +41,20 @@ class Order:
     def _knowledge(self, subjects: Array, rows: Array) -> Array:
         """What each row knows of its subject: a pipe's tick (block * 5 + pipe), or one release (minus its version)."""
         answers = np.zeros(subjects.size, np.int64)
-        distinct, columns = np.unique(subjects, return_inverse=True)
         width = max(_CLOCK_SIZE, _TABLE_CELLS // int(self._first_row[-1]))
+        if subjects.size and subjects[0] >= 0 and _CLOCK_SIZE * len(self._epochs) <= width:
+            answers[:] = self._all_ticks[rows, subjects]
+            return answers
+        distinct, columns = np.unique(subjects, return_inverse=True)
         for start in range(0, distinct.size, width):
             table = self._propagate({subject: n for n, subject in enumerate(distinct[start : start + width].tolist())})
             chosen = (columns >= start) & (columns < start + width)
             answers[chosen] = table[rows[chosen], columns[chosen] - start]
         return answers
+
+    @cached_property
+    def _all_ticks(self) -> Array:
+        return self._propagate({subject: subject for subject in range(_CLOCK_SIZE * len(self._epochs))})
 
     def _propagate(self, columns: dict[int, int]) -> Array:
         table = np.zeros((self._first_row[-1], len(columns)), np.int64)

@@ -22,6 +22,9 @@ from aivemu.check.gm_log import GmSite
 from aivemu.check.phase import Phase
 from aivemu.check.scalar_cache import STILL_HELD, byte_mask, first_byte
 
+_ENOUGH_WRITE_BACKS = 50_000
+"""Thousands of blocks that store to one line make millions of pairs, each the same finding."""
+
 _Use = tuple[GmSite, int, int]
 """Where, a mask of the bytes, and how many acquisitions came before."""
 
@@ -133,6 +136,7 @@ def _overlaps(phase: Phase, tenures: list[_Tenure], owners: dict[int, int]) -> I
         spans = lines[0][chosen], lines[1][chosen]
         near = footprints.touches((phase.lo, phase.hi), footprints.union(*spans))
         lo, hi, rows = phase.exact(np.flatnonzero(near & relevant))
+        write_backs = 0
         for held, run in footprints.overlapping_pairs(spans, (lo, hi)):
             held = chosen[held]
             foreign = owner[held] != phase.owner[rows[run]]
@@ -147,3 +151,6 @@ def _overlaps(phase: Phase, tenures: list[_Tenure], owners: dict[int, int]) -> I
             for n in np.flatnonzero(within).tolist():
                 tenure = tenures[held[n]]
                 yield tenure, int(row[n]), byte_mask(tenure.address, int(lo[run[n]]), int(hi[run[n]])), follows[n]
+                write_backs += bool(tenure.writes) and relevant is writing
+                if write_backs > _ENOUGH_WRITE_BACKS:
+                    return

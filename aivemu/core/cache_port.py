@@ -82,8 +82,11 @@ class CachePort:
             self._report(tensor, lo, message, *sites, f"call {scalar_cache.FLUSH} before each read.")
         line.snapshot = line.snapshot or now
 
-    def check_before_waiting(self, where: Line) -> None:
+    def check_before_waiting(self, where: Line, polled: int = -1) -> None:
+        """Others cannot answer a flag that they never see. Reading one's own flag back is no wait."""
         for address, (tensor, lo) in self._unflushed_words.items():
+            if lo == polled:
+                continue
             store = self._block.site(self.held.lines[address].dirtied_at or where, "publish")
             message = "waits while its store to {} is still only in its scalar cache"
             self._report(tensor, lo, message, store, self._block.site(where, "waits"), scalar_cache.FLUSH_AFTER_WRITE)

@@ -156,8 +156,8 @@ class GmPort:
                 self.touch(op, WRITE, tensor, tracked)
             return
         kind, sleepers = SYNC_WRITE, []
-        old_marks = self.marks_of(tensor, place, tracked, dtype) if atomic else None
-        if old_marks is not None:
+        old_marks = self.marks_of(tensor, place, tracked, dtype)
+        if atomic and old_marks is not None:
             marks = np.maximum(op.stamped(tensor, old_marks), marks)
         with control:
             self._set_marks(tensor, place, tracked, dtype, marks)
@@ -167,12 +167,14 @@ class GmPort:
                 place.put(bank.data, bank.base, dtype.dtype, values)
             if publishing:
                 op.version = control.next_version()
-                control.stamp(place.lo, block.timeline.done(op.pipe))
+                control.stamp(place.lo, block.timeline.done(op.pipe) + block.timeline.costs.latency_us)
                 sleepers = control.take_sleepers(place.lo, place.hi)
         if sleepers:
             block.core.link.send(WAKE, sleepers)
         if tracked:
             self.touch(op, kind, tensor, tracked)
+        if old_marks is not None and not atomic and old_marks.all():
+            self.log.uncleared.append(op.version)
         if publishing:
             self._release(op, place, bool(atomic))
 
@@ -211,7 +213,7 @@ class GmPort:
         if count % _REREADS_OF_A_POLL == 0:
             self.log.polling.add(self.site(op, tensor))
             if self._has_cache:
-                self.cache.check_before_waiting(op.line)
+                self.cache.check_before_waiting(op.line, address)
             os.sched_yield()
 
     def marks_of(self, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType) -> Array | None:
@@ -271,6 +273,8 @@ class GmPort:
             ordering.resolve(access, tensor, conflicts)
             access = kind, pipe, ordering.clocks.tick[pipe], *access[3:]
         site = self.site(op, tensor)
+        if kind == SYNC_READ and self._has_cache:
+            self.cache.check_before_waiting(op.line, lo if pipe == S else -1)
         if pipe == S:
             self.cache.scalar_access(op, kind, tensor, site, lo, hi)
         elif self._has_cache and self.cache.held.lines:
