@@ -13,20 +13,18 @@ N, ALIGNED = 13, 16
 
 @asc.jit
 def buggy(gamma: asc.GlobalAddress, out: asc.GlobalAddress):
-    weights = asc.TPipe().buffer(asc.float32, ALIGNED)
+    weights, padding = asc.TPipe().buffer(asc.float32, ALIGNED), asc.DataCopyPadExtParams(asc.float32)
     row = asc.DataCopyExtParams(1, 4 * ALIGNED, 0, 0, 0)
-    asc.data_copy_pad(
-        weights, asc.GlobalTensor(gamma), row, asc.DataCopyPadExtParams(asc.float32)
-    )  # finding: out-of-bounds
+    asc.data_copy_pad(weights, asc.GlobalTensor(gamma), row, padding)  # finding: out-of-bounds
     asc.fence(asc.HardEvent.MTE2_MTE3)
     asc.store(asc.GlobalTensor(out), weights, N)
 
 
 @asc.jit
 def fixed(gamma: asc.GlobalAddress, out: asc.GlobalAddress):
-    weights = asc.TPipe().buffer(asc.float32, ALIGNED)
+    weights, padding = asc.TPipe().buffer(asc.float32, ALIGNED), asc.DataCopyPadExtParams(asc.float32)
     row = asc.DataCopyExtParams(1, 4 * N, 0, 0, 0)
-    asc.data_copy_pad(weights, asc.GlobalTensor(gamma), row, asc.DataCopyPadExtParams(asc.float32))
+    asc.data_copy_pad(weights, asc.GlobalTensor(gamma), row, padding)
     asc.fence(asc.HardEvent.MTE2_MTE3)
     asc.store(asc.GlobalTensor(out), weights, N)
 
