@@ -66,7 +66,6 @@ def map_slots(ub: SimpleNamespace, p: Problem, t: Batch, scratch: asc.LocalTenso
     asc.lane_compare("lt", scratch, scratch, filled, count)
     asc.vector_barrier()
     asc.lane_select(ub.sources, scratch, ub.sources, p.length * t.batch, count)
-    asc.vector_barrier()
 
 
 def _count_below(ub: SimpleNamespace, p: Problem, rows: int, bounds: asc.LocalTensor) -> None:

@@ -87,7 +87,6 @@ def keep_candidates(
         if found := int(asc.compact(ub.kept[kept:], ub.values, ub.marks, count)):
             _marked_places(ub, count)
             asc.lane_map("add", ub.table[kept:], ub.places, first, found)
-            asc.vector_barrier()
             kept += found
     asc.lane_cast(ub.values, ub.kept, kept)
     asc.radix_key(ub.keys, ub.kept, kept, bool(p.largest))
