@@ -19,7 +19,7 @@ from aivemu.cli.maps import gauge
 from aivemu.cli.output import print_json, progress_bar, show, table, text
 from aivemu.cli.sizes import byte_size, counted, parse_count
 from aivemu.host.device import Device
-from aivemu.insight.comparing import DUPLICATES, SIZES, Study
+from aivemu.insight.comparing import AUTO, DUPLICATES, SIZES, Study
 from aivemu.insight.comparison import Comparison, Measurement, check_plot_name
 from aivemu.ops import registry
 
@@ -40,13 +40,14 @@ Routes = Annotated[
         "--routes",
         "--route",
         metavar="NAME,...",
-        help="Routes, or `default`, each with any settings, as in BigSort:ways=2.  [default: all that can run]",
+        help="Routes, or `auto`, each with any settings, as in BigSort:ways=2.  [default: all that can run]",
     ),
 ]
 Duplicates = Annotated[
     list[str] | None,
-    _list_option("--duplicates", metavar="RATE,...", help="Shares of elements that repeat another.  [default: 0,0.9]"),
+    _list_option("--duplicates", metavar="RATE,...", help="Shares of elements that are copies.  [default: 0,0.9]"),
 ]
+Dist = Annotated[str, typer.Option("--dist", metavar="NAME", help="What values are drawn from, as in `aivemu run`.")]
 Rows = Annotated[int | None, options.count_option("--rows", help="Use this many rows of each size.")]
 Csv = Annotated[str | None, typer.Option("--csv", metavar="FILE", help="Save the table as CSV.")]
 Plot = Annotated[str | None, typer.Option("--plot", metavar="FILE.svg", help="Save a plot.")]
@@ -61,6 +62,7 @@ def command(
     routes: Routes = None,
     duplicates: Duplicates = None,
     dtype: options.Dtype = None,
+    dist: Dist = "normal",
     rows: Rows = None,
     seed: options.Seed = None,
     cores: options.Cores = None,
@@ -90,7 +92,7 @@ def command(
         each.name: attributes[each.name] for each in operator.attributes if attributes[each.name] != each.default
     }
     named = _items(routes) if routes else None
-    study = Study.of(op, target, lengths, named, rates, dtype or "float32", rows, seed or 0, settings | forced)
+    study = Study.of(op, target, lengths, named, rates, dtype or "float32", dist, rows, seed or 0, settings | forced)
 
     with progress_bar() as progress, Device(target.cores, target.soc, target.ub_size, timeout=time_limit) as device:
         comparison = study.run(device, progress)
@@ -133,7 +135,7 @@ def _rows(group: list[Measurement]) -> Iterator[Sequence[object]]:
     times = [each.estimated_us for each in group if each.verdict == "ok" and each.estimated_us]
     for at, each in enumerate(group):
         case = ("", "") if at else (f"{each.size:,}", f"{each.duplicates * 100:g}%")
-        taken = f" ({each.path.partition(' > ')[0]})" if each.path and each.route.startswith("default") else ""
+        taken = f" ({each.path.partition(' > ')[0]})" if each.path and each.route.startswith(AUTO) else ""
         if each.verdict != "ok":
             yield *case, each.route + taken, text(each.verdict, "dim" if each.verdict == "not run" else "bold red")
             continue

@@ -52,8 +52,13 @@ def capture(trace: Destination = None, report: Destination = None) -> Iterator[C
     except KeyboardInterrupt:
         abandoned = True
         raise
+    except KernelError as error:
+        # A tiling field can overflow before any call has begun.
+        unrecorded = (each for each in error.findings if not any(each in run.findings for run in captured.runs))
+        captured.problem = str(KernelError(unrecorded, error.headline))
+        raise
     except Exception as error:
-        captured.problem = error.headline if isinstance(error, KernelError) else f"{type(error).__name__}: {error}"
+        captured.problem = f"{type(error).__name__}: {error}"
         # A call that was refused leaves nothing to show, and should not replace an earlier file.
         abandoned = not any(run.launches or run.findings for run in captured.runs)
         raise

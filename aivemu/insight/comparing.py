@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,11 +20,13 @@ from aivemu.gm.segments import available_memory
 from aivemu.host.device import Device
 from aivemu.insight.comparison import Comparison, Measurement
 from aivemu.ops import Operator, Plan, registry
+from aivemu.ops.operator import plain
 from aivemu.stress import data, oracles
 
 SIZES = (1 << 12, 1 << 14, 1 << 16, 1 << 18)
 DUPLICATES = (0.0, 0.9)
-DEFAULT = "default"
+AUTO = "auto"
+"""The route that the operator itself chooses."""
 MOST_RUNS = 2000
 
 Plans = dict[tuple[int, str], Plan | str]
@@ -36,7 +39,7 @@ _TRUTHS = {"true": 1, "false": 0}
 
 @dataclass(frozen=True)
 class Variant:
-    """A route, and attributes or options of its own: `fused`, `BigSort:ways=2`, `sort_policy=1` or `default`."""
+    """A route, and attributes or options of its own: `fused`, `BigSort:ways=2`, `sort_policy=1` or `auto`."""
 
     label: str
     route: str | None
@@ -45,8 +48,9 @@ class Variant:
     @classmethod
     def parse(cls, spec: str, operator: Operator) -> Variant:
         parts = [part.strip() for part in str(spec).split(":")]
-        name = DEFAULT if "=" in parts[0] else parts.pop(0)
-        route = None if name.lower() == DEFAULT else operator.route_named(name)
+        name = AUTO if "=" in parts[0] else parts.pop(0)
+        unforced = {AUTO, "default"} - set(map(plain, operator.routes))
+        route = None if plain(name) in unforced else operator.route_named(name)
         known, settings = [*_forcible(operator), *(each.name for each in operator.attributes)], {}
         for key, _, value in (part.lower().partition("=") for part in parts):
             if (key := key.strip().replace("-", "_")) not in known:
@@ -55,7 +59,7 @@ class Variant:
                 settings[key] = int(_TRUTHS.get(value, value))
             except ValueError:
                 raise UsageError(f"{spec!r} must set {key} to a whole number, as in {key}=1") from None
-        label = ":".join([route or DEFAULT, *(f"{key}={value}" for key, value in settings.items())])
+        label = ":".join([route or AUTO, *(f"{key}={value}" for key, value in settings.items())])
         return cls(label, route, settings)
 
 
@@ -70,6 +74,7 @@ class Study:
     operator: Operator
     target: Target
     dtype: DType
+    dist: str
     shapes: Mapping[int, tuple[int, ...]]
     duplicates: Sequence[float]
     variants: Sequence[Variant]
@@ -86,6 +91,7 @@ class Study:
         routes: Sequence[str] | None,
         duplicates: Sequence[float],
         dtype: Any,
+        dist: str,
         rows: int | None,
         seed: int,
         settings: Mapping[str, Any],
@@ -95,7 +101,7 @@ class Study:
         lengths = sorted({whole_number("each size", size, 1, 1 << 40) for size in _listed(sizes, "sizes")})
         rates = list(dict.fromkeys(map(_rate, _listed(duplicates, "duplicates"))))
         shapes = {length: (*leading, length) for length in lengths}
-        specs = [DEFAULT, *operator.routes, *operator.variants] if routes is None else _listed(routes, "routes")
+        specs = [AUTO, *operator.routes, *operator.variants] if routes is None else _listed(routes, "routes")
         variants = {variant.label: variant for variant in (Variant.parse(spec, operator) for spec in specs)}
         if (runs := len(shapes) * len(rates) * len(variants)) > MOST_RUNS:
             raise UsageError(f"this asks for {runs:,} runs, and {MOST_RUNS:,} is the limit: use fewer sizes or routes")
@@ -110,9 +116,9 @@ class Study:
         plans = {(size, label): plan(shapes[size], variants[label]) for size in shapes for label in variants}
         _require_runnable(plans)
         chosen = [each for each in variants.values() if routes is not None or _is_rival(each, plans)]
-        chosen = chosen or [variants[DEFAULT]]
+        chosen = chosen or [variants[AUTO]]
         seed = whole_number("seed", seed, 0, (1 << 63) - 1)
-        return cls(operator, target, element, shapes, rates, chosen, settings, plans, seed)
+        return cls(operator, target, element, data.as_distribution(dist), shapes, rates, chosen, settings, plans, seed)
 
     def run(self, device: Device, progress: Callable[[str, float], None] | None = None) -> Comparison:
         measurements: list[Measurement] = []
@@ -120,7 +126,7 @@ class Study:
         # How far a lookback reaches depends on the interleaving, so only one that the seed fixes gives fixed figures.
         with device.configured(schedule="serial", seed=self.seed, check="error"):
             for rate, (size, shape) in itertools.product(self.duplicates, self.shapes.items()):
-                x, distinct = _with_duplicates(shape, self.dtype, rate, self.seed)
+                x, distinct = _with_duplicates(shape, self.dtype, self.dist, rate, self.seed)
                 for variant in self.variants:
                     if progress:
                         progress(f"{variant.label}, {size:,} elements", len(measurements) / total)
@@ -129,8 +135,8 @@ class Study:
                     )
         rows = next(iter(self.shapes.values()))[:-1]
         return Comparison(
-            self.operator.name, self.dtype.name, self.target, rows[0] if rows else None, self.settings, self.seed,
-            tuple(measurements),
+            self.operator.name, self.dtype.name, self.dist, self.target, rows[0] if rows else None, self.settings,
+            self.seed, tuple(measurements),
         )  # fmt: skip
 
     def _measure(self, device: Device, variant: Variant, x: Array, blank: Measurement) -> Measurement:
@@ -170,6 +176,7 @@ def compare(
     duplicates: Sequence[float] = DUPLICATES,
     dtype: Any = "float32",
     *,
+    dist: str = "normal",
     rows: int | None = None,
     seed: int = 0,
     device: Device | None = None,
@@ -177,12 +184,12 @@ def compare(
 ) -> Comparison:
     """Run each of `routes` at each size and duplicate rate, with all checks on, and verify every result.
 
-    A route is a name, `default`, or either with settings, as in `BigSort:ways=2`; None means all that can take the call
-    on the cores. A duplicate rate is the share of the elements that repeat another. With `rows`, the input has that
-    many rows of each size. `attributes` are the operator's, such as `k`.
+    A route is a name, `auto`, or either with settings, as in `BigSort:ways=2`; None means all that can take the call
+    on the cores. A duplicate rate is the share of the elements that are copies of the others, which are drawn from
+    `dist`. With `rows`, the input has that many rows of each size. `attributes` are the operator's, such as `k`.
     """
     device = device or current_device()
-    return Study.of(op, device.target, sizes, routes, duplicates, dtype, rows, seed, attributes).run(device)
+    return Study.of(op, device.target, sizes, routes, duplicates, dtype, dist, rows, seed, attributes).run(device)
 
 
 def _listed(given: Any, name: str) -> list[Any]:
@@ -222,9 +229,11 @@ def _is_rival(variant: Variant, plans: Plans) -> bool:
     return any(not _uses_aicpu(plan) and (variant.settings or plan.route == variant.route) for plan in made)
 
 
-def _with_duplicates(shape: tuple[int, ...], dtype: DType, rate: float, seed: int) -> tuple[Array, int]:
-    """Shuffled values from all over the dtype's range, and how many differ: a narrow dtype may not have enough."""
-    count = int(np.prod(shape))
-    pool = data.generate(max(1, round(count * (1 - rate))), dtype, "distinct", seed)
-    shuffled = np.resize(pool, count)[np.random.default_rng(seed).permutation(count)]
-    return shuffled.reshape(shape), len(np.unique(pool.view(f"u{pool.itemsize}") if pool.itemsize < 8 else pool))
+def _with_duplicates(shape: tuple[int, ...], dtype: DType, dist: str, rate: float, seed: int) -> tuple[Array, int]:
+    """The data, and how many of its values differ: draws may also collide by chance, and must in a narrow dtype."""
+    count = math.prod(shape)
+    x = drawn = data.generate(max(1, round(count * (1 - rate))), dtype, dist, seed)
+    if drawn.size < count:
+        x = np.resize(drawn, count)[np.random.default_rng(seed).permutation(count)]
+    bits = np.sort(drawn.view(f"u{drawn.itemsize}") if drawn.itemsize <= 8 else drawn)
+    return x.reshape(shape), 1 + int(np.count_nonzero(bits[1:] != bits[:-1]))

@@ -54,6 +54,7 @@ _PLOTTED = {
 class Comparison:
     operator: str
     dtype: str
+    dist: str
     target: Target
     rows: int | None
     attributes: Mapping[str, Any]
@@ -69,7 +70,7 @@ class Comparison:
         shape = "size" if self.rows is None else f"{self.rows}, size"
         arguments = [f"{self.dtype}[{shape}]", *(f"{name}={value}" for name, value in self.attributes.items())]
         device = f"Ascend {self.target.soc.name}, {counted(self.target.cores, 'core')}"
-        return f"{self.operator}({', '.join(arguments)}) on {device}"
+        return f"{self.operator}({', '.join(arguments)}) on {device}, {self.dist} data"
 
     def _setting(self) -> dict[str, Any]:
         target = {"soc": self.target.soc.name, "cores": self.target.cores, "ub_size": self.target.ub_size}
@@ -77,6 +78,7 @@ class Comparison:
             "version": COMPARISON_VERSION,
             "operator": self.operator,
             "dtype": self.dtype,
+            "dist": self.dist,
             "rows": self.rows,
             **target,
         }

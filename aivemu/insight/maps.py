@@ -15,7 +15,7 @@ from aivemu.ops import Plan, UbLayout
 
 Claim = tuple[int, int, int, Line]
 
-_NAME_IN_SOURCE = re.compile(r"init_buffer\(\s*(?:\w+\s*=\s*)?([\w.]+)|^([\w.]+)\s*=[^=]")
+_NAME_IN_SOURCE = re.compile(r"init_buffer\(\s*(?:\w+\s*=\s*)?([\w.]+)|^([\w., ]+)=[^=]")
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,13 @@ def _buffers(claims: Sequence[Claim], layouts: Sequence[UbLayout], ub_size: int,
             named += [Region("SIMT reserve", ub_size - layout.reserved, layout.reserved)]
             yield from (replace(region, phases=range(claims[0][0], last + 1)) for region in named if region.nbytes)
             return
-    for phase, lo, hi, line in claims:
-        match = _NAME_IN_SOURCE.search(source_of(*line))
-        yield Region((match[1] or match[2]) if match else short_line(line), lo, hi - lo, range(phase, last + 1))
+    for at, (phase, lo, hi, line) in enumerate(claims):
+        on_line = [index for index, claim in enumerate(claims) if claim[3] == line]
+        yield Region(_name(line, on_line.index(at), len(on_line)), lo, hi - lo, range(phase, last + 1))
+
+
+def _name(line: Line, position: int, buffers: int) -> str:
+    """What a source line that claims some `buffers` calls the one at `position`."""
+    match = _NAME_IN_SOURCE.search(source_of(*line))
+    names = re.findall(r"[\w.]+", match[1] or match[2]) if match else []
+    return str(names[position] if len(names) == buffers else names[0] if len(names) == 1 else short_line(line))

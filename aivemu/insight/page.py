@@ -10,6 +10,7 @@ import os
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import resources
 from typing import Any
 
@@ -20,6 +21,7 @@ from aivemu.base.findings import Finding, Site, short_line
 from aivemu.base.pipes import PIPE_NAMES
 from aivemu.base.regions import Region
 from aivemu.base.units import byte_size, counted
+from aivemu.check.waits import name_cores
 from aivemu.host.report import Stats
 from aivemu.insight.history import History, Runs, Span, category, lay_out, source_of
 from aivemu.insight.maps import MemoryMap, memory_maps
@@ -118,11 +120,15 @@ def _findings(history: History) -> Markup | None:
 
 def _finding(number: int, finding: Finding) -> Markup:
     more = tag("span", f" and {finding.count - 1:,} more", class_="quiet") if finding.count > 1 else None
-    hidden = len(finding.sites) - _MOST_SITES
+    alike: dict[Site, list[Site]] = defaultdict(list)
+    for site in finding.sites:
+        # A race keeps its two sides apart, even on one line. A deadlock has a site for every core.
+        alike[site if len(finding.sites) <= 2 else replace(site, core=None)].append(site)
+    hidden = len(alike) - _MOST_SITES
     return tag(
         "article",
         tag("h3", tag("span", f"{number} · {finding.kind}", class_="kind"), tag("span", finding.message, more)),
-        tag("div", map(_excerpt, finding.sites[:_MOST_SITES]), class_="excerpts"),
+        tag("div", map(_excerpt, list(alike.values())[:_MOST_SITES]), class_="excerpts"),
         tag("p", f"and {counted(hidden, 'more site')}", class_="quiet") if hidden > 0 else None,
         tag("p", finding.why, class_="why") if finding.why else None,
         tag("p", tag("b", "help: "), finding.help, class_="help") if finding.help else None,
@@ -131,7 +137,8 @@ def _finding(number: int, finding: Finding) -> Markup:
     )
 
 
-def _excerpt(site: Site) -> Markup:
+def _excerpt(sites: Sequence[Site]) -> Markup:
+    site, cores = sites[0], {each.core for each in sites if each.core is not None}
     linecache.checkcache(site.file)
     first = max(site.line - _CONTEXT_LINES, 1)
     lines = linecache.getlines(site.file)[first - 1 : site.line + _CONTEXT_LINES]
@@ -142,7 +149,7 @@ def _excerpt(site: Site) -> Markup:
         tag("div", tag("i", f"{number}  "), line[:_LONGEST_LINE], class_="here" if number == site.line else None)
         for number, line in enumerate(textwrap.dedent("".join(lines)).removesuffix("\n").split("\n"), first)
     )
-    actor = " · ".join(filter(None, ("host" if site.core is None else f"core {site.core}", site.pipe)))
+    actor = " · ".join(filter(None, (name_cores(cores) if cores else "host", site.pipe)))
     place = tag("code", short_line(site.where), title=site.file)
     return tag("figure", tag("figcaption", tag("b", site.action), tag("span", actor), place), tag("pre", rows))
 

@@ -92,8 +92,8 @@ def two_layouts():
     pipe.init_buffer(inputs, 2, 1 << 15)
     asc.sync_all()
     pipe.reset()
-    sums = pipe.buffer(asc.float32, 1 << 15)
-    asc.duplicate(sums, 0.0, 8)
+    sums, terms = pipe.buffer(asc.float32, 1 << 15), pipe.buffer(asc.float32, 8)
+    asc.duplicate(sums, 0.0, terms.get_size())
 
 
 def test_a_users_kernel_has_maps_by_phase(racy, dev):
@@ -102,7 +102,7 @@ def test_a_users_kernel_has_maps_by_phase(racy, dev):
     two_layouts[2]()
     assert maps_of(dev) == {
         "UB, layout 1 of 2": [(range(2), ["inputs", "inputs"])],
-        "UB, layout 2 of 2": [(range(1, 2), ["sums"])],
+        "UB, layout 2 of 2": [(range(1, 2), ["sums", "terms"])],
     }
 
 

@@ -1,6 +1,9 @@
 import json
+import subprocess
+import sys
 from collections import defaultdict
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,6 +93,16 @@ def test_capture_keeps_early_findings_and_writes_when_the_block_raises(racy, con
     assert "gm-race" in page and "ZeroDivisionError: oh" in page and "2 earlier calls" in page
     aivemu.neg(np.ones(8, np.float32))
     assert not device.last_run.traced
+
+
+def test_exec_reports_on_a_users_script(tmp_path):
+    script = Path(__file__).parents[2] / "examples/bugs/missing_barrier.py"
+    options = ["--cores", "4", "--trace", "t.json", "--report", "r.html"]
+    done = subprocess.run([sys.executable, "-m", "aivemu", "exec", *options, script], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    marked = tracks(json.loads((tmp_path / "t.json").read_text()))["device (estimated time)", "findings"]
+    assert [each["name"] for each in marked] == ["gm-race"]
+    assert (tmp_path / "r.html").read_text().count('class="here"') == 2
 
 
 def test_run_saves_both_files_in_spite_of_a_finding(tmp_path, capsys):
