@@ -8,10 +8,13 @@ from tests.median.runs import checked
 CASES = [
     ("PassThrough", "int8", (9000, 1), 1),
     ("MedianMain", "int8", (40, 40), 1),
+    ("MedianMain", "int32", (2, 40), 1),
+    ("MedianHeap", "int64", (3, 5), 1),
+    ("MedianBig", "int32", (1, 5), 1),
     ("BigSel", "bfloat16", (3, 9), 1),
     ("MedianHeap", "int64", (3, 300), 1),
-    ("BigSort", "int8", (8200,), None),
-    ("SortGather", "int8", (600, 2), 1),
+    ("BigSort", "int32", (8300,), None),
+    ("SortGather", "float16", (600, 5), 1),
 ]
 
 

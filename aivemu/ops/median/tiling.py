@@ -24,6 +24,8 @@ MOST_WAYS = 256
 MOST_LANES = 32768
 """Places in a tile are uint16."""
 _SEARCH_LANES = 4096
+_POOL = 4096
+"""The candidates that a BigSort core can keep between rounds."""
 
 Buffers = dict[str, Any]
 
@@ -59,7 +61,7 @@ class RowsTiling(MedianTiling):
 
 class BigSortTiling(MedianTiling):
     share = asc.Field(asc.int64, unit="elements", doc="each core's run; the last core takes what is left")
-    ways = asc.Field(asc.uint32, unit="buckets", doc="K: how many parts a round cuts the range of keys into")
+    ways = asc.Field(asc.uint32, unit="buckets", doc="K: the most parts that a round cuts the range of keys into")
 
 
 class Tiled(NamedTuple):
@@ -150,13 +152,10 @@ def big_sel(job: Job) -> Tiled:
     return _by_rows(job, big_sel_layout(job), job.length)
 
 
-def _key_buffers(job: Job, lanes: int) -> Buffers:
-    return {"keys": (job.dtype.bits, lanes), "extremes": (job.dtype.bits, 2)}
-
-
 def median_big(job: Job) -> Tiled:
     def layout(lanes: int) -> UbLayout:
-        return UbLayout("MedianBig", **_counting_buffers(job, lanes), **_key_buffers(job, lanes))
+        keys: Buffers = {"keys": (job.dtype.bits, lanes), "extremes": (job.dtype.bits, 2)}
+        return UbLayout("MedianBig", **_counting_buffers(job, lanes), **keys)
 
     tile = largest_tile(job.target, layout, most=min(align_up(job.length), MOST_LANES))
     return _by_rows(job, layout(tile), tile)
@@ -201,9 +200,9 @@ def big_sort(job: Job) -> Tiled:
     def layout(lanes: int) -> UbLayout:
         buffers: Buffers = {
             "values": (dtype, max(lanes, tallies // dtype.itemsize)),
-            **_key_buffers(job, lanes),
+            "extremes": (dtype.bits, 2),
             "where": (uint8, lanes),
-            "pool": (dtype.bits, min(lanes, BIG_SORT_SHARE)),
+            "pool": (dtype.bits, min(lanes, _POOL)),
             "counts": (uint32, job.ways),
             **dict.fromkeys(("above", "below"), (dtype.bits, job.ways)),
             **dict.fromkeys(("tally", "sums", "least", "greatest"), (uint64, words)),
@@ -211,7 +210,7 @@ def big_sort(job: Job) -> Tiled:
         }
         return UbLayout("BigSort", **buffers, **job.results(1))
 
-    tile = largest_tile(job.target, layout, step=8, most=min(align_up(len(shares[0])), MOST_LANES))
+    tile = largest_tile(job.target, layout, step=8, most=align_up(len(shares[0])))
     tiling = BigSortTiling(
         rows=1, length=job.length, middle=(job.length - 1) // 2, tile=tile, share=share, ways=job.ways
     )

@@ -1,9 +1,9 @@
 """BigSort: all cores select from one long row, by a K-way partition of its keys. Despite the name, nothing is sorted.
 
-A round cuts the range [lo, hi] into K equal buckets. Each core tallies its candidates: how many fall in each bucket,
-and each bucket's least and greatest key. After one barrier every core adds up all tallies, finds the bucket that
-holds the wanted rank, and takes that bucket's own least and greatest keys as the next range. So lo and hi are always
-keys of the input, no tolerance is needed, and an outlier costs one round.
+A round cuts the range [lo, hi] into at most K buckets, whose width is a power of two. Each core tallies its candidates:
+how many fall in each bucket, and each bucket's least and greatest key. After one barrier every core adds up all
+tallies, finds the bucket that holds the wanted rank, and takes that bucket's own ends as the next range. So lo and hi
+are always keys of the input, no tolerance is needed, and an outlier costs one round.
 """
 
 from __future__ import annotations
@@ -31,8 +31,9 @@ def big_sort(
     layout: UbLayout,
 ) -> None:
     gm, ub, dtype = Memory(x, values, indices), layout.allocate(asc.TPipe()), x.dtype
-    # Once a tile has its keys, its values' bytes are free for other work.
-    ub.scratch, ub.places, ub.tallies = map(ub.values.reinterpret_cast, (dtype.bits, asc.uint16, asc.uint64))
+    # A tile is worked on in place, so that it can take most of the UB. No search runs while the pool is in use.
+    ub.keys, ub.tallies = ub.values.reinterpret_cast(dtype.bits), ub.values.reinterpret_cast(asc.uint64)
+    ub.places = ub.pool.reinterpret_cast(asc.uint16)
     start = block_index() * t.share
     stop = min(start + t.share, t.length)
     team = _Team(workspace, ub, int(t.ways))
@@ -63,50 +64,49 @@ def _select(team: _Team, candidates: _Candidates, lo: int, hi: int, rank: int) -
     bits, top = ub.keys.dtype.bitwidth, ub.keys.dtype.limits[1]
     while lo < hi:
         asc.progress(bits - (hi - lo).bit_length(), bits)
-        width = (hi - lo) // ways + 1
-        edges = [lo + width * bucket for bucket in range((hi - lo) // width + 1)]
+        shift = ((hi - lo) // ways).bit_length()
+        buckets = int((hi - lo) >> shift) + 1
         team.clear()
         asc.lane_fill(ub.above, top, ways)
         asc.lane_fill(ub.below, 0, ways)
-        for keys, count in candidates.within(lo, hi):
-            _tally(team, keys, count, edges)
+        for offsets, count in candidates.within(lo, hi):
+            _tally(team, offsets, count, shift, buckets)
         team.exchange()
 
         bucket = 0
         while rank >= (count := ub.sums.get_value(bucket)):
             rank, bucket = rank - count, bucket + 1
+        edge = lo + (bucket << shift)
         if bucket:
-            lo = edges[bucket] + ub.least.get_value(ways + bucket)
-        if bucket + 1 < len(edges):
-            hi = edges[bucket + 1] - 1 - (top - ub.greatest.get_value(2 * ways + bucket + 1))
+            lo = edge + ub.least.get_value(ways + bucket)
+        if bucket + 1 < buckets:
+            hi = edge + ((1 << shift) - 1) - (top - ub.greatest.get_value(2 * ways + bucket + 1))
         # The bucket's own ends are known without another round.
         if rank in (0, count - 1):
             return hi if rank else lo
     return lo
 
 
-def _tally(team: _Team, keys: asc.LocalTensor, count: int, edges: list[int]) -> None:
-    """Add some candidates to this core's tally."""
-    ub, ways, buckets = team.ub, team.ways, len(edges)
-    asc.lane_map("sub", ub.scratch, keys, edges[0], count)
-    vector_barrier()
-    asc.lane_map("div", ub.scratch, ub.scratch, edges[1] - edges[0], count)
-    vector_barrier()
-    asc.lane_cast(ub.where, ub.scratch, count)
+def _tally(team: _Team, offsets: asc.LocalTensor, count: int, shift: int, buckets: int) -> None:
+    """Add some candidates, given as offsets from lo, to this core's tally. It overwrites them."""
+    ub, ways = team.ub, team.ways
+    asc.radix_digit(ub.where, offsets, count, shift)
     vector_barrier()
     asc.histogram(ub.counts, ub.where, count, buckets)
     asc.fence(asc.HardEvent.V_S)
     filled = [ub.counts.get_value(bucket) != 0 for bucket in range(buckets)]
+    origin = 0
     for bucket in range(1, buckets):
         if filled[bucket - 1] or filled[bucket]:
-            # Keys below the edge wrap round to the top. So the least difference belongs to the first key of this
-            # bucket, and the greatest to the last key of the one before.
-            asc.lane_map("sub", ub.scratch, keys, edges[bucket], count)
+            # Counted from this bucket's edge, the keys below it wrap round to the top. So the least offset is this
+            # bucket's first key, and the greatest is the last key of the one before.
+            asc.lane_map("sub", offsets, offsets, (bucket - origin) << shift, count)
+            origin = bucket
             vector_barrier()
             if filled[bucket]:
-                asc.lane_reduce("min", ub.above[bucket:], ub.scratch, count)
+                asc.lane_reduce("min", ub.above[bucket:], offsets, count)
             if filled[bucket - 1]:
-                asc.lane_reduce("max", ub.below[bucket:], ub.scratch, count)
+                asc.lane_reduce("max", ub.below[bucket:], offsets, count)
             vector_barrier()
     least, greatest = ub.tally[ways:], ub.tally[2 * ways :]
     asc.lane_map("add", ub.tally, ub.tally, ub.counts, buckets)
@@ -127,26 +127,28 @@ class _Candidates:
 
     def __init__(self, x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, tile: int) -> None:
         self._ub, self._tiles = ub, partial(key_tiles, x, ub, start, stop, tile)
-        self._pooled = 0
+        self._pooled = self._pool_origin = 0
         self._all_pooled = self._narrowed = False
 
     def within(self, lo: int, hi: int) -> Iterator[tuple[asc.LocalTensor, int]]:
-        """Those from lo to hi, a buffer at a time."""
+        """Those from lo to hi, as offsets from lo, a buffer at a time. The caller may overwrite each."""
         ub = self._ub
-        if self._all_pooled:
-            self._pooled = self._pooled and self._keep(ub.pool, self._pooled, lo, hi)
-        else:
+        if not self._all_pooled:
             yield from self._stream(lo, hi)
-        self._narrowed = True
+        elif self._pooled:
+            self._pooled = self._keep(ub.pool, self._pooled, lo - self._pool_origin, hi - lo)
+        self._narrowed, self._pool_origin = True, lo
         if self._pooled:
-            yield ub.pool, self._pooled
+            asc.lane_cast(ub.keys, ub.pool, self._pooled)
+            vector_barrier()
+            yield ub.keys, self._pooled
 
     def _stream(self, lo: int, hi: int) -> Iterator[tuple[asc.LocalTensor, int]]:
         """Gather them in ub.pool, and yield those for which it has no room."""
         ub, room = self._ub, self._ub.pool.get_size()
         self._pooled, self._all_pooled = 0, True
         for _, count in self._tiles():
-            kept = self._keep(ub.keys, count, lo, hi) if self._narrowed else int(count)
+            kept = self._keep(ub.keys, int(count), lo, hi - lo)
             if self._pooled + kept > room:
                 self._all_pooled = False
                 if kept > self._pooled:
@@ -159,13 +161,15 @@ class _Candidates:
                 self._pooled += kept
         vector_barrier()
 
-    def _keep(self, keys: asc.LocalTensor, count: int, lo: int, hi: int) -> int:
-        ub = self._ub
-        asc.lane_map("sub", ub.scratch, keys, lo, count)
+    def _keep(self, keys: asc.LocalTensor, count: int, origin: int, span: int) -> int:
+        """Count the keys from `origin`, and pack those that are then at most `span`. In the first round all are."""
+        asc.lane_map("sub", keys, keys, origin, count)
         vector_barrier()
-        asc.lane_compare("le", ub.where, ub.scratch, hi - lo, count)
+        if not self._narrowed:
+            return count
+        asc.lane_compare("le", self._ub.where, keys, span, count)
         vector_barrier()
-        return int(asc.compact(keys, keys, ub.where, count))
+        return int(asc.compact(keys, keys, self._ub.where, count))
 
 
 class _Team:
