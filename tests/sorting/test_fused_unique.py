@@ -185,6 +185,11 @@ def test_arrays_as_users_have_them(dev):
 def test_progress_reaches_the_host(configure):
     dev, fractions = configure(cores=2, ub_size=44 * 1024), []
     with dev.progress(lambda _, fraction: fractions.append(fraction)):
-        checked(dev, "unique", generate(1 << 16, "int32", "uniform"))
-    assert fractions
-    assert 0 < max(fractions) <= 1
+        # The host looks ten times a second, so a fast machine needs a longer run.
+        for bits in range(15, 22):
+            fractions.clear()
+            checked(dev, "unique", generate(1 << bits, "int32", "uniform"))
+            if any(fractions):
+                break
+    assert fractions == sorted(fractions)
+    assert 0 < fractions[-1] <= 1

@@ -56,3 +56,5 @@ def thresholds(dtype: DType, target: Target) -> Iterator[Threshold]:
     if dtype in CORE_DTYPES:
         yield from sort_thresholds(dtype, target, int64)
         yield Threshold("a core a row", (target.cores, 7), vary=0)
+        rows_a_tile = target.ub_size // (dtype.itemsize + int64.itemsize)
+        yield Threshold("a second tile of copy-sort", (target.cores * rows_a_tile, 1), vary=0)
