@@ -51,7 +51,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def _adopt_options(config: pytest.Config, arguments: Any) -> None:
     if _GIVEN in config.stash:
         return
-    given = config.stash[_GIVEN] = {}
+    # `aivemu exec -m pytest` has options of its own.
+    current = sys.modules.get("aivemu.base.current")
+    given = config.stash[_GIVEN] = current.default_options() if current else {}
     for name, (flag, kind, _) in _OPTIONS.items():
         value, written = getattr(arguments, _setting(flag), None), config.getini(_setting(flag))
         try:

@@ -46,7 +46,7 @@ def read_list(path: PathLike) -> list[Entry]:
 
 
 def _entry(node: Node, position: int) -> Entry:
-    known = isinstance(node.value, dict) and isinstance(node.value.get("id"), int | str)
+    known = isinstance(node.value, dict) and isinstance(node.value.get("id"), int | float | str)
     label = f"id {node.value['id']}" if known else f"position {position}"
     node = replace(node, place=f"case [{position}]" + f" ({label})" * known)
     name = "" if node["aclnn_name"].value is None else node["aclnn_name"].text().strip()
@@ -70,11 +70,11 @@ def _parameters(case: Node, operator: Operator, overloads: list[Call], inputs: l
     if any(isinstance(node.value, list) for node in inputs):
         raise Skip("an input is a list of arguments, which no call of aivemu takes")
     for node in inputs:
-        if (kind := node["type"].text()) not in ("tensor", "attr", "scalar"):
+        if (kind := _kind(node)) not in ("tensor", "attr", "scalar"):
             raise Skip(f"an input has the type {kind!r}, which no call of aivemu takes")
     outputs = set(map(plain, operator.outputs))
-    tensors = [node for node in inputs if node["type"].value == "tensor" and plain(_name(node)) not in outputs]
-    settings = [node for node in inputs if node["type"].value != "tensor"]
+    tensors = [node for node in inputs if _kind(node) == "tensor" and plain(_name(node)) not in outputs]
+    settings = [node for node in inputs if _kind(node) != "tensor"]
     if not tensors:
         raise case["inputs"].error(f"{overloads[0].name} takes a tensor, and there is none")
     wanted = {call: list(filter(None, map(operator.attribute, call.parameters))) for call in overloads}
@@ -87,6 +87,10 @@ def _parameters(case: Node, operator: Operator, overloads: list[Call], inputs: l
     order = named if set(named) == set(wanted[call]) else wanted[call]
     attributes = {each.name: _setting(each, node["range_values"]) for each, node in zip(order, settings, strict=True)}
     return {**_tensor(tensors[0]), "attributes": attributes, "call": call_text(call)}
+
+
+def _kind(node: Node) -> str:
+    return node["type"].text().strip().lower()
 
 
 def _name(node: Node) -> str:
@@ -107,6 +111,8 @@ def _setting(attribute: Attribute, node: Node) -> Any:
 
 
 def _tensor(node: Node) -> dict[str, Any]:
+    if node["shape"].value is None:
+        raise Skip("its tensor is null")
     shape, spelling, values = read_shape(node["shape"]), node["dtype"].text(), node["range_values"]
     if isinstance(values.value, dict) and values["name"].text() != "nd":
         raise Skip(f"the distribution {values['name'].value!r} is unknown")

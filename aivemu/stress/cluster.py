@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import pickle
 import secrets
 import threading
@@ -128,4 +129,10 @@ class Cluster:
                 self._client.cancel([future for pending in self._pending for future in pending])
                 self._client.run(_dismiss, self._campaign, on_error="ignore")
         if self._owns_client:
-            self._client.close()
+            # A client that is closed while it tries to reconnect logs a traceback.
+            log = logging.getLogger("distributed.client")
+            was, log.disabled = log.disabled, True
+            try:
+                self._client.close()
+            finally:
+                log.disabled = was

@@ -71,6 +71,8 @@ class Options:
             raise UsageError("device must be an open aivemu.Device, and cannot go with a scheduler")
         if device is not None and scope.get("max_cores") is None:
             scope["max_cores"] = device.cores
+        if device is not None and seed is None:
+            seed = device.seed
         if replay_dir is not None and os.path.exists(replay_dir) and not os.path.isdir(replay_dir):
             raise UsageError(f"cannot keep replay files in {replay_dir}: it is not a folder")
         seed = secrets.randbits(31) if seed is None else whole_number("seed", seed, 0, MAX_SEED)

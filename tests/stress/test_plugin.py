@@ -56,7 +56,8 @@ def test_other_projects_import_nothing_of_ours(tmp_path):
 
 def test_asc_means_aivemu_on_request(tmp_path):
     (tmp_path / "conftest.py").write_text("import asc\n")
-    source = "import asc, aivemu\ndef test_it(backend):\n assert asc.jit is aivemu.asc.jit\n assert aivemu.current_device().soc == '910B'"
+    source = "import asc, aivemu\ndef test_it(backend):\n assert asc.jit is aivemu.asc.jit\n"
+    source += " assert aivemu.current_device().soc == '910B'"
     status, screen = run_pytest(tmp_path, source, "--aivemu-asc", "--aivemu-cores=1")
     assert status == 0, screen
 
