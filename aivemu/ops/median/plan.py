@@ -151,3 +151,6 @@ def _tile_thresholds(job: Job) -> Iterator[Threshold]:
     yield Threshold("a BigSort tile on every core", (len(shared.shares) * int(shared.tiling.tile),))
     rows = tiling.pass_through(Job(job.target, job.dtype, job.rows, 1)).tiling.tile
     yield Threshold("a PassThrough tile on every core", (cores * int(rows), 1), last, vary=0)
+    pairs = Job(job.target, job.dtype, job.rows, 2)
+    if next(route for route in _routes(pairs) if route.when and not route.refusal).name == "SortGather":
+        yield Threshold("a Gather tile on every core", (cores * int(tiling.gather(pairs).tiling.tile), 2), last, vary=0)
