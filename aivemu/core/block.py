@@ -72,7 +72,7 @@ class Block:
     # An idle block needs none of these, and a launch has many idle blocks.
     @cached_property
     def timeline(self) -> Timeline:
-        return Timeline(self.soc, min(self.spec.cores, self.spec.blocks), self._start_us, self.spec.trace)
+        return Timeline(self.soc, self.spec.cores, self.spec.blocks, self._start_us, self.spec.trace)
 
     @cached_property
     def ordering(self) -> Ordering:

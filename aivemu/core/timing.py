@@ -11,13 +11,15 @@ from aivemu.base.soc import REPEAT_BYTES, Soc
 from aivemu.core.slices import coarsen
 
 MOST_TRACED = 1 << 18
-"""How many slices the cores of a launch keep between them, before they merge short ones."""
+"""How many slices the blocks of a launch keep between them, before they merge short ones."""
+_LEAST_ROOM = 32
 
 
 class Timeline:
-    def __init__(self, soc: Soc, active_cores: int, start: float, trace: bool) -> None:
+    def __init__(self, soc: Soc, cores: int, blocks: int, start: float, trace: bool) -> None:
         self._cycle = 1e-3 / soc.clock_ghz
-        self._active_cores = active_cores
+        self._active_cores = min(cores, blocks)
+        self._room = max(MOST_TRACED // blocks, _LEAST_ROOM)
         self.use(COSTS[soc.family])
         self.free = [start] * 4
         """When each pipe can start its next instruction."""
@@ -84,7 +86,7 @@ class Timeline:
 
     def _record(self, events: list[tuple[Any, ...]], event: tuple[Any, ...]) -> None:
         events.append(event)
-        if len(events) * self._active_cores > MOST_TRACED:
+        if len(events) > self._room:
             # A pipe keeps at most two slices an interval, so half of the room comes free.
             intervals = len(events) // (4 * len(self.free))
             events[:] = coarsen(events, (max(self.free) - self._start) / intervals or 1.0)

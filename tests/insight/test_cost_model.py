@@ -55,7 +55,7 @@ STEPS = st.lists(st.tuples(st.sampled_from(PIPES), st.integers(1, 1 << 16), st.s
 @settings(max_examples=150)
 @given(STEPS, st.integers(1, 128))
 def test_no_order_of_transfers_beats_the_shared_bandwidth(steps, cores):
-    timeline = timing.Timeline(as_soc("950"), cores, 0.0, trace=False)
+    timeline = timing.Timeline(as_soc("950"), cores, cores, 0.0, trace=False)
     for pipe, nbytes, after in steps:
         timeline.hold(pipe, timeline.done(after))
         timeline.run("step", pipe, ("k.py", 1), nbytes, nbytes, 1, None)
@@ -64,7 +64,7 @@ def test_no_order_of_transfers_beats_the_shared_bandwidth(steps, cores):
 
 
 def test_a_core_keeps_a_bounded_trace_that_loses_no_work():
-    timeline = timing.Timeline(as_soc("950"), 128, 0.0, trace=True)
+    timeline = timing.Timeline(as_soc("950"), 8, 128, 0.0, trace=True)
     for step in range(20_000):
         timeline.run("step", (S, V, MTE2, MTE3)[step % 4], ("k.py", 1), 64, 256 * (1 + step % 7), 1, None)
     slices = list(map(Slice._make, timeline.events))
