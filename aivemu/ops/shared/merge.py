@@ -218,3 +218,14 @@ def plan_multi_core_merge(job: SortJob) -> SortPlan:
         ("records b", max(first_bytes, 20 * job.length - first_bytes), phases),
     ]
     return SortPlan(phase, cores, {"sort tiles": strided(cores, cores)}, barriers, scratch)
+
+
+def merge_rows(front: asc.LocalTensor, back: asc.LocalTensor, count: int, length: int) -> asc.LocalTensor:
+    """As `merge_groups`, for `count` records in rows that are all merged at once. `length` is a power of two."""
+    run = GROUP
+    while run < length:
+        ways = min(WAYS, length // run)
+        merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))
+        asc.vector_barrier()
+        front, back, run = back, front, ways * run
+    return front

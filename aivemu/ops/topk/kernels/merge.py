@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import aivemu.asc as asc
 from aivemu.base.arith import align_up, ceil_div
 from aivemu.ops import UbLayout
-from aivemu.ops.shared.merge import CHUNK, GROUP, RECORD, WAYS, merge_groups, merge_lists, merge_through_gm
+from aivemu.ops.shared.merge import CHUNK, GROUP, RECORD, WAYS, merge_groups, merge_rows, merge_through_gm
 from aivemu.ops.shared.tiles import block_index, tiles
 from aivemu.ops.topk.kernels.batches import Batch, batches, map_slots
 from aivemu.ops.topk.kernels.common import Memory, Problem, Split, own_rows
@@ -54,18 +54,6 @@ def _separate_rows(ub: SimpleNamespace, p: Problem, t: Batch, count: int) -> Non
     asc.vector_barrier()
 
 
-def _merge_rows(ub: SimpleNamespace, t: Batch, count: int) -> asc.LocalTensor:
-    """Merge the groups of every row at once, and return the buffer that holds the result."""
-    front, back, run = ub.front, ub.back if t.slots > GROUP else ub.front, GROUP
-    while run < t.slots:
-        ways = min(WAYS, int(t.slots) // run)
-        merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))
-        asc.vector_barrier()
-        front, back, run = back, front, ways * run
-    records: asc.LocalTensor = front
-    return records
-
-
 @asc.jit(auto_sync=False)
 def small_merge(
     x: asc.GlobalAddress, values: asc.GlobalAddress, indices: asc.GlobalAddress, p: Problem, t: Batch, layout: UbLayout
@@ -84,7 +72,8 @@ def small_merge(
         asc.vector_barrier()
         if t.packed > 1:
             _separate_rows(ub, p, t, count)
-        asc.lane_gather(ub.picks, _merge_rows(ub, t, count).reinterpret_cast(asc.uint32), ub.words, p.k * rows)
+        records = merge_rows(ub.front, ub.back, count, int(t.slots)) if t.slots > GROUP else ub.front
+        asc.lane_gather(ub.picks, records.reinterpret_cast(asc.uint32), ub.words, p.k * rows)
         asc.vector_barrier()
 
 
