@@ -224,6 +224,7 @@ def test_indices_are_int32_and_widened_except_on_the_950(configure, soc, shape, 
         ("small-merge", (3, 50), "int32", 3, "floats only"),
         ("two-stage", (3, 50), "float64", 3, "no float64"),
         ("two-stage", (10**6,), "float32", 3000, "candidates"),
+        ("shared-histogram", (1025, 50), "float16", 3, "at most 16 a core"),
         ("RadixTopK", (33, 50), "float16", 3, "at most 32"),
     ],
 )

@@ -17,6 +17,7 @@ from aivemu.ops.topk.tiling.short_rows import require_sort32
 
 RADIX_TOPK_TILE = 12032
 BITONIC_SLOTS = 4096
+MOST_TEAM_ROWS = 16
 EXACT_IN_FLOAT32 = 1 << 24
 LEAST_TILES = 4
 """A streaming kernel that is forced on a short row still cuts it up, so that small cases reach all of its code."""
@@ -137,6 +138,8 @@ def _team_split(job: Job, tile: int, members: int) -> Any:
 
 
 def shared_histogram(job: Job) -> Launch:
+    if job.row_share > MOST_TEAM_ROWS:
+        raise TilingError(f"it meets barriers for every row, so it takes at most {MOST_TEAM_ROWS} a core")
     members = max(1, job.target.cores // job.rows)
     # The 910 adds only floats atomically.
     shared = asc.float32 if job.target.soc.family == "910" else asc.int32
