@@ -47,7 +47,7 @@ class Program:
     def __init__(self, seed):
         draw = self.draw = random.Random(seed)
         self.soc, self.auto_sync = draw.choice(("950", "910B")), draw.random() < 0.5
-        self.cores = draw.choice((1, 1, 2, 2, 3, 4))
+        self.cores = draw.choice((1, 2, 2, 3, 3, 4))
         self.model = Model(self.soc, self.auto_sync)
         self.lines = PROLOGUE.splitlines()
         self.table = draw.sample(range(48), 8)
@@ -65,9 +65,12 @@ class Program:
         syncs = [self.flag, self.flag, self.fence, self.fence, self.pipe_barrier, self.queue, self.queue, self.queue]
         syncs += [self.publish, self.wait_words, self.wait_words, self.barrier, self.signal, self.cross_core_flag]
         steps = draw.choices(accesses, k=8) + draw.choices(syncs, k=draw.randint(3, 10)) + [self.answer] * 3
-        length, self._racy_operations = draw.randint(10, 40) * self.cores, 0
+        # Long chains of order hardly ever arise by chance, so some programs are made of little else.
+        if draw.random() < 0.5:
+            steps = [self.pass_between_pipes] * 2 + [self.pass_between_cores] * (self.cores > 1) + steps[6:10]
+        length, self._racy_operations = draw.randint(1, 2) * len(steps) * self.cores // 2, 0
         for number in range(length):
-            if number == length * 2 // 3:
+            if number == length // 2:
                 self._racy_operations = draw.choice((0, 0, 1, 1, 1, 1000))
             draw.choice(steps)(draw.randrange(self.cores))
         for core in range(self.cores):
@@ -89,8 +92,9 @@ class Program:
 
     def _attempt(self, core, pipe, text, *accesses):
         operation = Operation(core, pipe, len(self.lines) + 1, list(accesses))
-        if self.model.races_of(operation):
-            if not self._racy_operations:
+        if races := self.model.races_of(operation):
+            # An operation with one race is the better test: no second race can stand in for a miss.
+            if not self._racy_operations or (len(races) > 1 and self.draw.random() < 0.8):
                 return None
             self._racy_operations -= 1
         self._write(core, text)
@@ -206,8 +210,46 @@ class Program:
             text = f"asc.simt_gather({tensor}, gm[{start}:], index, 8)"
             self._attempt(core, "V", text, ("GM", "read", scattered), ("UB", "write", lanes))
 
-    def fence(self, core):
-        source, target = self.draw.sample(PIPES, 2)
+    def _use(self, core, pipe, at, start):
+        """One block of the UB at `at`, and for a transfer one of GM at `start`."""
+        block, other = rows(at, 1, BLOCK, 0), self.draw.randrange(0, 3 * BLOCK, BLOCK)
+        gm = rows(start, 1, BLOCK, 0)
+        if pipe == "MTE2":
+            text, accesses = f"asc.data_copy(ub[{at}:], gm[{start}:], 32)", [("GM", "read", gm), ("UB", "write", block)]
+        elif pipe == "MTE3":
+            text, accesses = f"asc.data_copy(gm[{start}:], ub[{at}:], 32)", [("UB", "read", block), ("GM", "write", gm)]
+        elif pipe == "V":
+            text = f"asc.adds(wide(ub[{other}:]), wide(ub[{at}:]), 1, 16)"
+            accesses = [("UB", "read", block), ("UB", "write", rows(other, 1, BLOCK, 0))]
+        else:
+            text, accesses = f"ub.get_value({at})", [("UB", "read", {at})]
+        self._attempt(core, pipe, text, *accesses)
+
+    def pass_between_pipes(self, core):
+        """A few blocks go from pipe to pipe, mostly with a flag for each hop."""
+        draw, last = self.draw, None
+        for pipe in draw.choices(PIPES, k=6):
+            if last not in (None, pipe) and not (self.auto_sync and "S" in (last, pipe)) and draw.random() < 0.85:
+                self.fence(core, last, pipe)
+            for _ in range(draw.randint(1, 2)):
+                self._use(core, pipe, draw.randrange(0, 3 * BLOCK, BLOCK), GM_BYTES - BLOCK * (core + 1))
+            last = pipe
+
+    def pass_between_cores(self, core):
+        """One core uses a block of GM, word is passed from core to core, and the last uses that block too."""
+        draw = self.draw
+        start, (first, second) = draw.randrange(0, 12 * BLOCK, BLOCK), draw.choices(("MTE2", "MTE3"), k=2)
+        self._use(core, first, 6 * BLOCK, start)
+        if draw.random() < 0.85:
+            self.fence(core, first, "S")
+        for _ in range(draw.randint(1, 3)):
+            self.publish(core)
+            core = draw.randrange(self.cores)
+            self.wait_words(core, back=1)
+        self._use(core, second, 7 * BLOCK, start)
+
+    def fence(self, core, *pipes):
+        source, target = pipes or self.draw.sample(PIPES, 2)
         event = f"asc.HardEvent.{source}_{target}"
         self._write(core, f"asc.set_flag({event}, 5); asc.wait_flag({event}, 5)")
         self.model.wait(core, target, self.model.release(core, source))
@@ -269,10 +311,10 @@ class Program:
         if done and word < WORDS - 1:
             self._published.append(done.node)
 
-    def wait_words(self, core):
+    def wait_words(self, core, back=3):
         if not self._published:
             return
-        first = self.draw.randrange(max(len(self._published) - 3, 0), len(self._published))
+        first = self.draw.randrange(max(len(self._published) - back, 0), len(self._published))
         seen = self._published[first : first + self.draw.randint(1, 2)]
         (dst, at), start, nbytes = self._ub(core, BLOCK), WORDS_AT + 4 * first, 4 * len(seen)
         accesses = ("GM", "poll", rows(start, 1, nbytes, 0)), ("UB", "write", rows(at, 1, nbytes, 0))
