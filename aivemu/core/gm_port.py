@@ -145,7 +145,7 @@ class GmPort:
         self.written_bytes += dtype.itemsize * math.prod(place.lane_shape)
         if tracked and (not isinstance(marks, int) or marks):
             marks = self._admit_undefined(op, tensor, place, marks)
-        if place.runs and tensor.home.window:
+        if place.index is not None and tensor.home.window:
             bank.map_in(place.lo, place.hi, marks=False)
             if block.checked and bank.has_shadow(tensor.home.window.allocation[0]):
                 bank.map_in(place.lo, place.hi, marks=True)

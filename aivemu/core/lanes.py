@@ -11,7 +11,7 @@ from aivemu.check import footprints
 from aivemu.check.footprints import Gaps
 
 _SMALL_INDEX = 1024
-_LONG_RUN = 32
+_STEPS = np.arange(1 << 15)
 
 
 class Rows(NamedTuple):
@@ -32,14 +32,12 @@ class Runs(NamedTuple):
 class Place:
     """The bytes from `lo` to `hi`, but for `gaps`, and how to see them as an array of lanes."""
 
-    __slots__ = ("gaps", "hi", "index", "lo", "runs", "shape", "start", "strides")
+    __slots__ = ("gaps", "hi", "index", "lo", "shape", "start", "strides")
 
     def __init__(self, lanes: Any, address: int, size: int, packed: bool) -> None:
         self.start = self.lo = self.hi = address
         self.gaps: Gaps = None
         self.index: Array | None = None
-        self.runs: tuple[list[int], list[int], list[int], int] | None = None
-        """Long runs are moved as slices: their starts and ends, their ends among the lanes, and the number of lanes."""
         self.strides: tuple[int, ...] | None = None
         self.shape: tuple[int, ...]
         if type(lanes) is int:
@@ -64,17 +62,14 @@ class Place:
     def _runs(self, lanes: Runs, size: int) -> None:
         used = lanes.lengths.nonzero()
         starts, lengths = lanes.starts[used], lanes.lengths[used]
-        self.shape = (0,)
-        if not starts.size:
-            return
         ends, stops = starts + lengths, lengths.cumsum()
-        least, greatest, total = int(starts.min()), int(ends.max()) - 1, int(stops[-1])
-        self.gaps = footprints.Runs.packed(starts - least, lengths, greatest - least, size)
-        if total < _LONG_RUN * starts.size or least < 0:
-            self.index = (ends - stops).repeat(lengths) + np.arange(total)
-        else:
-            self.runs = (starts * size).tolist(), (ends * size).tolist(), (stops * size).tolist(), total
-        self._span(least, greatest, size)
+        self.index = index = (ends - stops).repeat(lengths)
+        index += _STEPS[: index.size] if index.size <= _STEPS.size else np.arange(index.size)
+        self.shape = (0,)
+        if index.size:
+            least, greatest = starts.item(starts.argmin()), ends.item(ends.argmax()) - 1
+            self.gaps = footprints.Runs.packed(starts - least, lengths, greatest - least, size)
+            self._span(least, greatest, size)
 
     def _offsets(self, offsets: Array, size: int, packed: bool) -> None:
         self.index = offsets.astype(np.int64, copy=False)
@@ -103,29 +98,17 @@ class Place:
 
     def get(self, memory: Array, base: int, dtype: np.dtype[Any]) -> Array:
         view = self.view(memory, base, dtype)
-        if self.runs:
-            octets = view.view(np.uint8)
-            return np.concatenate([octets[lo:hi] for lo, hi in zip(*self.runs[:2], strict=True)]).view(dtype)
         return view if self.index is None else view.take(self.index)
 
     def put(self, memory: Array, base: int, dtype: np.dtype[Any], values: Any) -> None:
         view = self.view(memory, base, dtype)
-        if self.runs:
-            lanes = np.empty(self.runs[3], dtype)
-            lanes[...] = values
-            target, source, taken = view.view(np.uint8).data, lanes.view(np.uint8).data, 0
-            for lo, hi, stop in zip(*self.runs[:3], strict=True):
-                target[lo:hi] = source[taken:stop]
-                taken = stop
-        elif self.index is None:
+        if self.index is None:
             view[...] = fitted(values, self.shape)
         else:
             view[self.index] = fitted(values, self.index.shape)
 
     @property
     def lane_shape(self) -> tuple[int, ...]:
-        if self.runs:
-            return (self.runs[3],)
         return self.shape if self.index is None else self.index.shape
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from aivemu.base.arith import ceil_div
 from aivemu.base.dtypes import Array
 from aivemu.base.soc import KIB, UB_LIMITS
 
@@ -27,7 +28,8 @@ ARENA_SHIFT = 44
 # Never written, so it takes no memory; comparing with it is the fastest test for all zeros.
 _ZEROS = bytes(UB_LIMITS[1])
 _STRETCH = 1024 * KIB
-_MADV_POPULATE_READ = 22
+HUGE_PAGE = 2048 * KIB
+_MADV_POPULATE_READ, _MADV_COLLAPSE = 22, 25
 
 
 class Bank:
@@ -54,6 +56,15 @@ class Bank:
             return _ZEROS.startswith(self.mark_bytes[lo:hi])
         return not self.marks[lo:hi].view(np.bool_).any()
 
+    def use_huge_pages(self, start: int, end: int, marks: bool) -> None:
+        """Back the whole huge pages between two offsets, where Linux can. Scatters then miss the TLB far less."""
+        first, last = ceil_div(start, HUGE_PAGE), end // HUGE_PAGE
+        if first < last and sys.platform == "linux":
+            # A range can be collapsed only if it holds a page. A read makes one, and changes nothing.
+            (self.marks if marks else self.data)[first * HUGE_PAGE : last * HUGE_PAGE : HUGE_PAGE].sum()
+            with suppress(OSError):
+                self.maps[marks].madvise(_MADV_COLLAPSE, first * HUGE_PAGE, (last - first) * HUGE_PAGE)
+
     def map_in(self, lo: int, hi: int, marks: bool) -> None:
         """Map a range that a scatter is about to touch all over. Page by page, that costs ten times as much."""
         first, last = (lo - self.base) // _STRETCH, (hi - 1 - self.base) // _STRETCH
@@ -70,6 +81,7 @@ class Bank:
 
     def open_shadow(self, allocation: int, nbytes: int, mark: int) -> None:
         start = allocation - self.base
+        self.use_huge_pages(start, start + nbytes, marks=True)
         self.marks[start - GUARD_BEFORE : start - 1] = 0
         self.marks[start : start + nbytes] = mark
         self.marks[start + nbytes : start + nbytes + GUARD_AFTER] = 0

@@ -15,7 +15,7 @@ from aivemu.base.arith import align_up
 from aivemu.base.errors import DeviceError
 from aivemu.base.soc import MIB
 from aivemu.gm import segments
-from aivemu.gm.bank import ARENA_SHIFT, GUARD_AFTER, GUARD_BEFORE, POISON, Bank
+from aivemu.gm.bank import ARENA_SHIFT, GUARD_AFTER, GUARD_BEFORE, HUGE_PAGE, POISON, Bank
 
 _ALIGNMENT = 512
 _KEPT_WARM = 1024 * MIB
@@ -41,12 +41,13 @@ class _Arena:
     def _back(self, end: int) -> None:
         if end <= self.backed:
             return
-        end = min(align_up(end, MIB), self.size)
+        end = min(align_up(end, HUGE_PAGE), self.size)
         growth = end - self.backed
         # The shadow may grow as large as the data.
         if 2 * growth > segments.available_memory():
             raise OSError(errno.ENOMEM, "not enough free memory")
         segments.reserve(self.descriptors[0], self.backed, growth)
+        self.bank.use_huge_pages(self.backed, end, marks=False)
         self.backed = end
 
     def give(self, start: int, end: int) -> None:
@@ -58,7 +59,7 @@ class _Arena:
             start = self.holes.pop(position)[0]
         self.holes.insert(position, (start, end))
         if end == self.size:
-            self.release_from(max(align_up(start, MIB), _KEPT_WARM))
+            self.release_from(max(align_up(start, HUGE_PAGE), _KEPT_WARM))
 
     def release_from(self, start: int) -> None:
         if start < self.backed and hasattr(mmap, "MADV_REMOVE"):

@@ -176,7 +176,7 @@ def test_a_full_dev_shm_falls_back_to_a_file(monkeypatch):
     create, reserve, shared = segments.shared_segment, segments.reserve, []
 
     def tiny_dev_shm(descriptor, offset, size):
-        if descriptor in shared and offset + size > 1 << 20:
+        if descriptor in shared and offset + size > 2 << 20:
             raise OSError(28, "No space left on device")
         reserve(descriptor, offset, size)
 
