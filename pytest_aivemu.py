@@ -104,7 +104,7 @@ def aivemu_device(request: pytest.FixtureRequest) -> Iterator[Device]:
     from aivemu.host.device import Device
 
     stash = request.config.stash
-    options = _DEFAULTS | {"seed": int.from_bytes(os.urandom(3), "big")} | stash[_GIVEN]
+    options: dict[str, Any] = _DEFAULTS | {"seed": int.from_bytes(os.urandom(3), "big")} | stash[_GIVEN]
     for mark in reversed(list(request.node.iter_markers("aivemu"))):
         options |= mark.kwargs
     options |= getattr(request, "param", {})

@@ -35,7 +35,12 @@ def publish(dst: GlobalTensor, src: LocalTensor, count: int) -> None:
     if not isinstance(dst, GlobalTensor) or not isinstance(src, LocalTensor):
         raise UsageError("publish(dst, src, count) stores from a LocalTensor to a GlobalTensor")
     count = op.integer(count, "count")
-    op.write(dst, count, op.read(src, count, dtype=dst.dtype))
+    if op.block.drops("publish", op.line):
+        with op.block.ordering.unordered(MTE3):
+            words = op.read(src, count, dtype=dst.dtype)
+    else:
+        words = op.read(src, count, dtype=dst.dtype)
+    op.write(dst, count, words)
 
 
 def wait_words(dst: LocalTensor, src: GlobalTensor, count: int, mask: int = -1, value: int | None = None) -> Any:

@@ -17,7 +17,7 @@ class Fault:
     """One injected fault.
 
     - `barrier`, `flag`, `queue`: the sync at `file`:`line` gives no order. `publish`: the publication there
-      releases nothing.
+      waits for nothing before it, and so releases nothing.
     - `overlap`: `region` is moved onto the region `onto`. `shrink`: `region` loses its last `nbytes`.
     - `stall`: block `core` sleeps `seconds` at its first GM access. `kill`: its process is killed there.
     """

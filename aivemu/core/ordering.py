@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from aivemu.base.findings import Finding, Line, Site
@@ -39,6 +41,16 @@ class Ordering:
 
     def order(self, source: int, target: int) -> None:
         self.acquire(target, self.release(source))
+
+    @contextmanager
+    def unordered(self, pipe: int) -> Iterator[None]:
+        """For an injected fault: within the block, `pipe` has waited for nothing."""
+        known = self.clocks.known[pipe]
+        before, known[:] = known.copy(), [0] * len(known)
+        try:
+            yield
+        finally:
+            known[:] = map(max, known, before)
 
     def drain(self) -> Token:
         """Wait for all pipes. Nothing earlier can race with anything later, so the histories start afresh."""

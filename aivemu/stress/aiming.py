@@ -24,6 +24,7 @@ from aivemu.stress.data import DISTRIBUTIONS
 _ATTEMPTS = 60
 # Most are a little above the SIMT reserve, where even a small input takes several tiles a core.
 _UB_SIZES = (8 * KIB, 24 * KIB, *(SIMT_RESERVE + size * KIB for size in (8, 12, 16, 32, 64)))
+_TIGHT_UB_SIZES = (4 * KIB, 16 * KIB, SIMT_RESERVE + 2 * KIB, SIMT_RESERVE + 8 * KIB)
 _ELEMENTS_A_UB_BYTE = 4
 """With more, a case spends its time repeating the same tile loop."""
 _MOST_ROWS = 300
@@ -190,6 +191,30 @@ class Aimer:
 
 
 aimer = functools.lru_cache(maxsize=32)(Aimer)
+
+
+def harder(case: Case, scope: Scope, random: Random) -> Case:
+    """The same call with more rows or longer ones, on few cores, in a tight UB. Planning may refuse it."""
+    ub_size = scope.ub_size or random.choice([*_TIGHT_UB_SIZES, case.target.ub_size])
+    most = min(scope.max_elements, 1 << 16)
+    shape, attributes = list(case.parameters["shape"]) or [1], dict(case.parameters.get("attributes", {}))
+    axis = attributes.get("dim", -1) % len(shape)
+    if shape[axis] > 1 and random.random() < 0.4:
+        shape[axis] = min(shape[axis] * random.randint(2, 64), max(most // 2, 1))
+    if random.random() < 0.5 or math.prod(shape) > most:
+        shape, axis = [shape[axis]], 0
+    room = max(most // max(math.prod(shape), 1), 1)
+    shape = [min(random.choice([2, 7, 100, 1500]), room), *shape]
+    if "dim" in attributes:
+        attributes["dim"] = axis + 1
+    parameters = {
+        **case.parameters,
+        "shape": shape,
+        "attributes": attributes,
+        "dist": random.choice(list(DISTRIBUTIONS)),
+    }
+    cores = scope.cores or random.randint(1, min(3, scope.max_cores))
+    return replace(case, parameters=parameters, cores=cores, ub_size=ub_size, seed=random.getrandbits(31), aims=())
 
 
 def _draw_setting(random: Random, attribute: Attribute) -> Any:

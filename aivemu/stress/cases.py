@@ -155,6 +155,10 @@ class Subject(ABC):
     def draw(self, scope: Scope, random: Random, number: int) -> Case:
         """Its `number`-th case."""
 
+    def harder(self, case: Case, scope: Scope, random: Random) -> Case | None:
+        """A variation that sends the cores round their loops more often, if it knows of one."""
+        return None
+
     @abstractmethod
     def run(self, case: Case, device: Device) -> str | None:
         """Run on a device that is set up for the case, and describe the first wrong value. It may raise `Skip`."""

@@ -6,13 +6,14 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any, NamedTuple
 
 from aivemu.base.faults import Fault
 from aivemu.base.soc import as_soc, whole_number
 from aivemu.stress.bench import FAILED, PASSED, Bench, Result
 from aivemu.stress.campaigns import run_drawn, subjects_in
-from aivemu.stress.cases import Case
+from aivemu.stress.cases import Case, Scope
 from aivemu.stress.faults import fault_text
 from aivemu.stress.report import Mutant, Report
 from aivemu.stress.session import Options, Session
@@ -20,7 +21,9 @@ from aivemu.stress.session import Options, Session
 DEFAULT_CASES_EACH = 80
 DEFAULT_TRIES = 24
 _MOVED_TO_OTHER_SOCS = 4
+_VARIATIONS_A_TRY = 3
 _LEAST_TIME_LIMIT = 10.0
+_DAMAGE = {"shrink": "loses half its bytes", "overlap": "moves onto a region that lives with it"}
 
 
 class _Trial(NamedTuple):
@@ -30,11 +33,17 @@ class _Trial(NamedTuple):
     seconds: float
     instructions: int
 
+    @classmethod
+    def of(cls, clean: Result, fault: Fault) -> _Trial:
+        return cls(replace(clean.case, faults=(fault,)), clean.seconds, clean.instructions)
+
 
 @dataclass
 class _Site:
     name: str
     about: str
+    scope: Scope
+    tries: int
     trials: list[_Trial] = field(default_factory=list)
     subjects: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Those that reach it, and the SoCs on which each runs."""
@@ -56,14 +65,12 @@ def mutate(
         for result in run_drawn(session, Bench.survey, cases, minutes):
             # A case that fails anyway would catch every mutant.
             for opening in result.openings if result.status == PASSED else ():
-                name = _name(opening.fault, result.case)
-                site = sites.setdefault(
-                    name, _Site(name, opening.about if opening.fault.file else _DAMAGE[opening.fault.kind])
-                )
-                case = replace(result.case, faults=(opening.fault,))
-                site.trials.append(_Trial(case, result.seconds, result.instructions))
-                if case.subject not in site.subjects:
-                    site.subjects[case.subject] = found[case.subject].socs(chosen.scope)
+                name, subject = _name(opening.fault, result.case), found[result.case.subject]
+                if name not in sites:
+                    sites[name] = _Site(name, _DAMAGE.get(opening.fault.kind, opening.about), chosen.scope, tries)
+                sites[name].trials.append(_Trial.of(result, opening.fault))
+                if subject.name not in sites[name].subjects:
+                    sites[name].subjects[subject.name] = subject.socs(chosen.scope)
         ordered = sorted(sites.values(), key=_place)
         rank = {site.name: index for index, site in enumerate(ordered)}
         mutants = session.report.mutants
@@ -74,9 +81,6 @@ def mutate(
             mutants.sort(key=lambda each: rank[each.fault])
             session.announce(f"mutant {len(mutants)} of {len(sites)}", len(mutants) / len(sites))
     return session.report
-
-
-_DAMAGE = {"shrink": "loses half its bytes", "overlap": "moves onto a region that lives with it"}
 
 
 def _name(fault: Fault, case: Case) -> str:
@@ -115,7 +119,8 @@ def _spread(count: int) -> Iterator[int]:
 def _hunt(bench: Bench, site: _Site) -> Mutant:
     tried: list[str] = []
     caught_by = ""
-    for trial in itertools.chain(site.trials, _on_other_families(bench, site)):
+    further = (trial for case in _further_cases(bench, site) if (trial := _reaching(bench, site, case)))
+    for trial in itertools.chain(site.trials, further):
         limit = min(bench.time_limit, max(_LEAST_TIME_LIMIT, 20 * trial.seconds))
         result = bench.survey(trial.case, find_openings=False, time_limit=limit)
         tried.append(_family(trial.case.soc))
@@ -125,14 +130,22 @@ def _hunt(bench: Bench, site: _Site) -> Mutant:
     return Mutant(site.name, site.about, tuple(site.subjects), tuple(sorted(set(tried))), len(tried), caught_by)
 
 
-def _on_other_families(bench: Bench, site: _Site) -> Iterator[_Trial]:
-    """No drawn case may have reached the site on some family that does run it, and that needs it."""
-    reached = {_family(trial.case.soc) for trial in site.trials}
-    for trial in site.trials[:_MOVED_TO_OTHER_SOCS]:
-        others = {_family(soc): soc for soc in site.subjects[trial.case.subject] if _family(soc) not in reached}
-        for soc in others.values():
-            clean: Result = bench.survey(replace(trial.case, soc=soc, faults=()))
-            for opening in clean.openings if clean.status == PASSED else ():
-                if _name(opening.fault, clean.case) == site.name:
-                    yield trial._replace(case=replace(clean.case, faults=(opening.fault,)))
-                    break
+def _further_cases(bench: Bench, site: _Site) -> Iterator[Case]:
+    """No drawn case may have reached the site on some family that needs it, or often enough on one core."""
+    cases = [replace(trial.case, faults=()) for trial in site.trials]
+    reached = {_family(case.soc) for case in cases}
+    for case in cases[:_MOVED_TO_OTHER_SOCS]:
+        others = {_family(soc): soc for soc in site.subjects[case.subject] if _family(soc) not in reached}
+        yield from (replace(case, soc=soc) for soc in others.values())
+    random = Random(f"{cases[0].seed}/{site.name}")
+    for case in itertools.islice(itertools.cycle(cases), _VARIATIONS_A_TRY * site.tries):
+        if harder := bench.subjects[case.subject].harder(case, site.scope, random):
+            yield harder
+
+
+def _reaching(bench: Bench, site: _Site, case: Case) -> _Trial | None:
+    clean = bench.survey(case)
+    for opening in clean.openings if clean.status == PASSED else ():
+        if _name(opening.fault, case) == site.name:
+            return _Trial.of(clean, opening.fault)
+    return None

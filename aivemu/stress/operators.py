@@ -48,6 +48,9 @@ class OperatorSubject(Subject):
     def draw(self, scope: Scope, random: Random, number: int) -> Case:
         return aiming.aimer(self.operator, scope, self.socs(scope)).draw(random, number)
 
+    def harder(self, case: Case, scope: Scope, random: Random) -> Case | None:
+        return aiming.harder(case, scope, random)
+
     def run(self, case: Case, device: Device) -> str | None:
         given = case.parameters
         shape, attributes = tuple(given["shape"]), given.get("attributes", {})

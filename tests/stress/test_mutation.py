@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -58,3 +61,16 @@ def test_a_fault_is_read_or_refused(words):
         assert "shrink:REGION[:BYTES]" in str(error)
     else:
         assert fault.kind == words[0] and min(fault.core, fault.line, fault.nbytes) >= 0 and fault.seconds >= 0
+
+
+def test_a_survivor_meets_harder_cases(dev):
+    """A wait for a free buffer matters only from a core's third tile on, which the one drawn case does not have."""
+    report = stress.mutate("neg", cases=1, seed=1, soc="950", dtype="int32", max_cores=2, max_elements=9000, device=dev)
+    assert not report.survivors and max(mutant.tries for mutant in report.mutants) > 1
+
+
+def test_the_table_of_kept_syncs_names_real_ones_and_gives_reasons():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "mutate_operators.py"))
+    reasons = script["kept"]()
+    assert reasons.keys() <= set(script["syncs_in_source"]().values())
+    assert all(len(reason.split()) > 3 for reason in reasons.values())

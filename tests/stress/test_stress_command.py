@@ -70,6 +70,7 @@ RUN = ["run", "unique", "--shape", "30000", "--cores", "2", "--route", "compact-
     [
         ("barrier", {"gm-race"}),
         ("flag", {"pipe-race"}),
+        ("publish", {"pipe-race"}),
         ("overlap", {"workspace-overlap"}),
         ("shrink", {"workspace-overlap"}),
     ],
