@@ -19,7 +19,7 @@ from aivemu.cli.maps import gauge
 from aivemu.cli.output import print_json, progress_bar, show, table, text
 from aivemu.cli.sizes import byte_size, counted, parse_count
 from aivemu.host.device import Device
-from aivemu.insight.comparing import AUTO, DUPLICATES, SIZES, Study
+from aivemu.insight.comparing import DUPLICATES, SIZES, Study
 from aivemu.insight.comparison import Comparison, Measurement, check_plot_name
 from aivemu.ops import registry
 
@@ -135,7 +135,8 @@ def _rows(group: list[Measurement]) -> Iterator[Sequence[object]]:
     times = [each.estimated_us for each in group if each.verdict == "ok" and each.estimated_us]
     for at, each in enumerate(group):
         case = ("", "") if at else (f"{each.size:,}", f"{each.duplicates * 100:g}%")
-        taken = f" ({each.path.partition(' > ')[0]})" if each.path and each.route.startswith(AUTO) else ""
+        routes = each.path.split(" > ")
+        taken = f" ({routes[0]})" if each.path and each.route.partition(":")[0] not in routes else ""
         if each.verdict != "ok":
             yield *case, each.route + taken, text(each.verdict, "dim" if each.verdict == "not run" else "bold red")
             continue

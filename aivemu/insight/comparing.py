@@ -59,8 +59,8 @@ class Variant:
                 settings[key] = int(_TRUTHS.get(value, value))
             except ValueError:
                 raise UsageError(f"{spec!r} must set {key} to a whole number, as in {key}=1") from None
-        label = ":".join([route or AUTO, *(f"{key}={value}" for key, value in settings.items())])
-        return cls(label, route, settings)
+        label = ":".join(filter(None, (route, *(f"{key}={value}" for key, value in settings.items()))))
+        return cls(label or AUTO, route, settings)
 
 
 def _forcible(operator: Operator) -> list[str]:
@@ -117,6 +117,7 @@ class Study:
         _require_runnable(plans)
         chosen = [each for each in variants.values() if routes is not None or _is_rival(each, plans)]
         chosen = chosen or [variants[AUTO]]
+        settings = {name: value for name, value in settings.items() if any(name not in v.settings for v in chosen)}
         seed = whole_number("seed", seed, 0, (1 << 63) - 1)
         return cls(operator, target, element, data.as_distribution(dist), shapes, rates, chosen, settings, plans, seed)
 
