@@ -36,7 +36,18 @@ def _same_bug(first: Finding, second: Finding) -> bool:
 
 
 def _origins(finding: Finding) -> set[Line]:
-    return {site.where for site in finding.sites if site.action in (NEVER_WRITTEN, AREA_NOT_ZERO)}
+    return {site.where for site in finding.sites if site.action in (NEVER_WRITTEN, AREA_NOT_ZERO, "poll")}
+
+
+def _barrier_drains(in_core: Finding, across: Finding) -> bool:
+    """Whether the barrier that two cores lack would also stand between the two sides of a race inside one."""
+    inner, outer = sorted(_lines(in_core)), sorted(_lines(across))
+    if len(outer) < 2 or not set(inner) & set(outer):
+        return False
+    if set(inner) <= set(outer):
+        return True
+    one_file = len({file for file, _ in inner + outer}) == 1
+    return one_file and len(inner) == 2 and max(inner[0], outer[0]) < min(inner[-1], outer[-1])
 
 
 def _follows_from(effect: Finding, cause: Finding) -> bool:
@@ -46,6 +57,8 @@ def _follows_from(effect: Finding, cause: Finding) -> bool:
         return bool(_origins(effect) & _lines(cause))
     if effect.kind == "stale-cache" and cause.kind in _RACES:
         return _lines(effect) <= _lines(cause)
+    if effect.kind == "pipe-race" and cause.kind == "gm-race":
+        return _barrier_drains(effect, cause)
     if effect.kind == "gm-race" and cause.kind == "barrier-mismatch":
         # A core that skips a barrier is not ordered by it.
         skipped = {site.core for site in cause.sites if site.action == "returns"}

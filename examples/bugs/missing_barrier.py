@@ -18,7 +18,6 @@ def buggy(counts: asc.GlobalAddress, out: asc.GlobalAddress):
     mine, seen = pipe.buffer(asc.int32, 1), pipe.buffer(asc.int32, CORES)
     mine.set_value(0, core + 1)
     asc.store(counts_gm[core:], mine, 1)  # finding: gm-race
-    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     asc.load(seen, counts_gm, CORES)  # finding: gm-race
     asc.fence(asc.HardEvent.MTE2_MTE3)
     asc.store(out_gm[core * CORES :], seen, CORES)

@@ -74,6 +74,23 @@ def test_one_missing_barrier_is_one_finding_for_all_tensors_behind_it(dev):
     assert len(one("gm-race", "sync_all", body, 4, dev.empty(4 * N, "int32"), dev.empty(4 * N, "int32")).sites) == 4
 
 
+def test_a_missing_barrier_also_explains_the_pipes_that_it_would_drain():
+    def exchange(filled_in_time):
+        def body(core, pipe, a, b):
+            tile = pipe.buffer(asc.int32, N)
+            asc.duplicate(tile, 1, N)
+            if filled_in_time:
+                asc.fence(Event.V_MTE3)
+            asc.data_copy(a[core * N :], tile, N)
+            asc.data_copy(pipe.buffer(asc.int32, 4 * N), a, 4 * N)
+            asc.duplicate(tile, 0, N)
+
+        return body
+
+    one("gm-race", "sync_all", exchange(True), 4)
+    assert [finding.kind for finding in findings(exchange(False), 4)] == ["gm-race", "pipe-race"]
+
+
 def test_two_missing_barriers_are_two_findings():
     def body(core, pipe, a, b):
         tile = filled(pipe)
