@@ -5,7 +5,6 @@ It opens no ZeroMQ context and starts no thread, since neither survives a fork.
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import importlib
 import os
@@ -19,14 +18,13 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from aivemu.core import process
+from aivemu.core import os_hints, process
 from aivemu.gm.bank import Bank
 from aivemu.gm.control import Control
 
 NOTICE = struct.Struct("ii")
 """A core's index, and its pid when it starts or minus one minus its wait status when it dies."""
 
-_PR_SET_PDEATHSIG = 1
 _HOST_POLL_SECONDS = 0.25
 
 
@@ -71,8 +69,7 @@ def _fork_core(index: int, options: dict[str, Any], control: Control, banks: lis
     try:
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             signal.signal(number, signal.SIG_DFL)
-        if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        os_hints.die_with_parent()
         if os.getppid() == helper:
             null = os.open(os.devnull, os.O_RDWR)
             os.dup2(null, 0)

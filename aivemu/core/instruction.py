@@ -29,6 +29,7 @@ from aivemu.core import bit_masks, definedness, operand_rules, running
 from aivemu.core.block import Block
 from aivemu.core.lanes import Place, fitted
 from aivemu.core.operands import Operand, name_of
+from aivemu.core.os_hints import LONG_BLOCK, use_long_time_slices
 from aivemu.core.running import MACHINERY
 from aivemu.core.scalars import PLAIN_INTEGERS, Undefined, number
 from aivemu.gm.bank import NEVER_WRITTEN
@@ -56,6 +57,8 @@ def issue(name: str, pipe: int, rate: float | None = None, simt: bool = False) -
     op.lanes = op.nbytes = op.version = op.scalar_mark = 0
     if block.compiler_syncs and pipe:
         block.ordering.clocks.step(pipe)
+    if op.serial == LONG_BLOCK:
+        use_long_time_slices(True)
     if simt:
         block.run_simt(op.line)
     return op

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ import numpy as np
 from aivemu.base.faults import Fault
 from aivemu.base.findings import Line
 from aivemu.base.soc import SOCS
-from aivemu.core import link, running
+from aivemu.core import link, os_hints, running
 from aivemu.core.block import Block, Core
 from aivemu.core.running import MACHINERY, Abort, Stop
 from aivemu.core.spec import Spec
@@ -33,6 +34,8 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
     sys.stdout, sys.stderr = link.HostOutput(core.link, "stdout"), link.HostOutput(core.link, "stderr")
     sys.breakpointhook = _breakpoint
     signal.signal(ABORT_SIGNAL, _interrupt)
+    # Instructions make many tuples and few cycles.
+    gc.set_threshold(10_000)
     np.seterr(all="ignore")
     core.link.send(link.READY)
     path = None
@@ -88,6 +91,8 @@ def _run(block: Block) -> int:
         outcome, crash, block.line = CRASHED, _describe(error), _last_line(error) or block.line
     if sys.gettrace() is not None and "pdb" in sys.modules:
         sys.settrace(None)
+    if block.instructions >= os_hints.LONG_BLOCK:
+        os_hints.use_long_time_slices(False)
     sys.stdout.flush()
     sys.stderr.flush()
     details = {}

@@ -1,0 +1,38 @@
+"""What a core asks of the operating system. Each request is made where Linux offers it, and none is essential."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import signal
+import struct
+import sys
+from functools import cache
+
+_PR_SET_PDEATHSIG = 1
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
+_LONG_SLICE_NS = 60_000_000
+LONG_BLOCK = 400
+"""After this many instructions, a block is worth long time slices."""
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        _libc().prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def use_long_time_slices(wanted: bool) -> None:
+    """Dozens of cores share a few CPUs. With the default slice of about a millisecond, each always runs cache-cold.
+
+    It concerns the calling thread only, so the socket's own thread can still step in at once.
+    """
+    call = _SCHED_SETATTR.get(os.uname().machine)
+    if sys.platform == "linux" and call and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        # struct sched_attr: size, policy, flags, nice, priority, runtime, deadline, period
+        attributes = struct.pack("IIQiIQQQ", 48, os.SCHED_OTHER, 0, os.nice(0), 0, _LONG_SLICE_NS * wanted, 0, 0)
+        _libc().syscall(call, 0, attributes, 0)
