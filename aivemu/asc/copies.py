@@ -191,6 +191,11 @@ def _load_rows(op: Instruction, dst: Tensor, src: Tensor, rows: Rows, gap: int, 
     if width == length:
         op.write(dst, _rows(count, width, width + gap), values, dtype=uint8)
         return
+    if count == 1 and not (left or right) and dst.home.lo <= dst.address <= dst.home.hi - width:
+        op.write(dst, length, values, dtype=uint8)
+        op.scratch(dst.at(dst.home, dst.address + length, uint8), width - length, aligned=False)
+        dst.home.bank.data[dst.address + length : dst.address + width] = POISON
+        return
     # The vendor promises the padding value only if some padding is asked for. Otherwise the fill is undefined.
     value = None
     if pad is not None and (left or right):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from aivemu.base.dtypes import DType
@@ -22,7 +23,7 @@ class Region:
     nbytes: int
     phases: range = ALWAYS
 
-    @property
+    @cached_property
     def end(self) -> int:
         return self.offset + self.nbytes
 

@@ -22,6 +22,7 @@ from aivemu.core.lanes import Place, fitted
 from aivemu.core.link import WAKE
 from aivemu.core.operand_rules import Footprint
 from aivemu.core.operands import Home, Operand
+from aivemu.core.spinning import Spinning
 from aivemu.gm.bank import ARENA_SHIFT
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _ATOMICS = {"add": np.add, "max": np.maximum, "min": np.minimum}
 _POLLED_BYTES = 4096
 _REREADS_OF_A_POLL = 4
+_REREADS_OF_A_SPIN, _REREADS_A_LOOK = 48, 12
 
 
 class GmPort:
@@ -55,6 +57,10 @@ class GmPort:
         self._has_cache = True
         return CachePort(self._block)
 
+    @cached_property
+    def _spinning(self) -> Spinning:
+        return Spinning(self._block)
+
     def home(self, window: Window) -> Home:
         bank = self._block.core.banks[(window.address >> ARENA_SHIFT) - 1]
         if window.name in self._block.spec.sync_words:
@@ -66,7 +72,7 @@ class GmPort:
         self.sync_words.add((lo, hi))
         self.watchful = True
 
-    def load_range(self, op: Instruction, tensor: Operand, window: Window, lo: int, hi: int) -> bool:
+    def load_range(self, op: Instruction, tensor: Operand, lo: int, hi: int) -> bool:
         """The usual case of `load`: a plain range within bounds. It says whether all of it is defined."""
         self.read_bytes += hi - lo
         if hi - lo <= _POLLED_BYTES:
@@ -74,19 +80,24 @@ class GmPort:
         if not self._block.checked:
             return True
         self.touch(op, READ, tensor, (lo, hi, None))
-        bank = tensor.home.bank
-        return not bank.has_shadow(window.allocation[0]) or bank.defined(lo, hi)
+        return not self._has_marks(tensor.home, lo, hi) or tensor.home.bank.defined(lo, hi)
 
-    def store_range(self, op: Instruction, tensor: Operand, window: Window, lo: int, hi: int) -> None:
+    def store_range(self, op: Instruction, tensor: Operand, lo: int, hi: int) -> None:
         """The usual case of `store`: defined data to a plain range within bounds. The caller moves the data."""
         self.written_bytes += hi - lo
         if self._rereads:
             self._rereads = {}
         if self._block.checked:
             self.touch(op, WRITE, tensor, (lo, hi, None))
-            bank = tensor.home.bank
-            if bank.has_shadow(window.allocation[0]):
+            if self._has_marks(tensor.home, lo, hi):
+                bank = tensor.home.bank
                 bank.marks[lo - bank.base : hi - bank.base] = 0
+
+    def _has_marks(self, home: Home, lo: int, hi: int) -> bool:
+        """Whether these bytes might be undefined."""
+        if home.window is None or not home.bank.has_shadow(home.window.allocation[0]):
+            return False
+        return not self._block.core.control.surely_defined(lo, hi)
 
     def load(
         self, op: Instruction, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType
@@ -145,10 +156,8 @@ class GmPort:
         self.written_bytes += dtype.itemsize * math.prod(place.lane_shape)
         if tracked and (not isinstance(marks, int) or marks):
             marks = self._admit_undefined(op, tensor, place, marks)
-        if place.index is not None and tensor.home.window:
+        if place.index is not None:
             bank.map_in(place.lo, place.hi, marks=False)
-            if block.checked and bank.has_shadow(tensor.home.window.allocation[0]):
-                bank.map_in(place.lo, place.hi, marks=True)
         if not publishing and not atomic:
             self._set_marks(tensor, place, tracked, dtype, marks)
             place.put(bank.data, bank.base, dtype.dtype, values)
@@ -214,11 +223,13 @@ class GmPort:
             self.log.polling.add(self.site(op, tensor))
             if self._has_cache:
                 self.cache.check_before_waiting(op.line, address)
+            if count >= _REREADS_OF_A_SPIN and count % _REREADS_A_LOOK == 0:
+                self._spinning.look(op, tensor, address)
             os.sched_yield()
 
     def marks_of(self, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType) -> Array | None:
         home = tensor.home
-        if tracked is None or home.window is None or not home.bank.has_shadow(home.window.allocation[0]):
+        if tracked is None or not self._has_marks(home, tracked[0], tracked[1]):
             return None
         # What an overrun reads has been reported already.
         return definedness.read_marks(home.bank, place, dtype.itemsize) if _whole(place, tracked) else None
@@ -227,9 +238,11 @@ class GmPort:
         self, tensor: Operand, place: Place, tracked: Footprint | None, dtype: DType, marks: Array | int
     ) -> None:
         home = tensor.home
-        if tracked is None or home.window is None or not home.bank.has_shadow(home.window.allocation[0]):
+        if tracked is None or not self._has_marks(home, tracked[0], tracked[1]):
             return
         if _whole(place, tracked) and (place.gaps is not None or not isinstance(marks, int)):
+            if place.index is not None:
+                home.bank.map_in(place.lo, place.hi, marks=True)
             definedness.write_marks(home.bank, place, dtype.itemsize, marks)
         else:
             home.bank.marks[tracked[0] - home.bank.base : tracked[1] - home.bank.base] = (
@@ -241,6 +254,7 @@ class GmPort:
         home = tensor.home
         if home.window is None or not np.any(marks):
             return 0
+        self._block.core.control.defined_ranges = []
         if not home.bank.has_shadow(home.window.allocation[0]):
             with self._block.core.control:
                 if not home.bank.has_shadow(home.window.allocation[0]):

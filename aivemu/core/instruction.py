@@ -144,7 +144,7 @@ class Instruction:
             return self._read_with_care(tensor, Place(lanes, lo, size, bool(home.window)), address, aligned, dtype)
         values: Array = _ndarray(lanes, dtype.dtype, bank.data, lo - bank.base)
         if home.window:
-            defined = block.gm.load_range(self, tensor, home.window, lo, hi)
+            defined = block.gm.load_range(self, tensor, lo, hi)
         elif block.checked:
             self.touch_ub(READ, tensor, lo, hi, None)
             defined = block.ub.is_defined(lo, hi)
@@ -211,7 +211,7 @@ class Instruction:
             and not (aligned and lo % BLOCK_BYTES and not home.window)
         ):
             if home.window:
-                block.gm.store_range(self, tensor, home.window, lo, hi)
+                block.gm.store_range(self, tensor, lo, hi)
             elif block.checked:
                 for source in self.sources:
                     if source[1] < hi and lo < source[2] and overlap != "any":

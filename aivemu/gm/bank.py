@@ -54,7 +54,8 @@ class Bank:
         lo, hi = lo - self.base, hi - self.base
         if hi - lo <= len(_ZEROS):
             return _ZEROS.startswith(self.mark_bytes[lo:hi])
-        return not self.marks[lo:hi].view(np.bool_).any()
+        pieces = (self.mark_bytes[start : min(start + len(_ZEROS), hi)] for start in range(lo, hi, len(_ZEROS)))
+        return all(map(_ZEROS.startswith, pieces))
 
     def use_huge_pages(self, start: int, end: int, marks: bool) -> None:
         """Back the whole huge pages between two offsets, where Linux can. Scatters then miss the TLB far less."""

@@ -139,12 +139,13 @@ class Buffer:
         elif self.bank.has_shadow(self.allocation.address):
             self.bank.marks[self._span()] = 0
 
+    def is_defined(self) -> bool:
+        bank = self.bank
+        return not bank.has_shadow(self.allocation.address) or bank.defined(self.address, self.address + self.nbytes)
+
     def undefined_marks(self) -> Array | None:
         """A mark for each byte, or None if all are defined."""
-        bank = self.bank
-        if not bank.has_shadow(self.allocation.address) or bank.defined(self.address, self.address + self.nbytes):
-            return None
-        return bank.marks[self._span()]
+        return None if self.is_defined() else self.bank.marks[self._span()]
 
     def free(self) -> None:
         """Free the whole allocation now."""

@@ -12,11 +12,14 @@ from aivemu.base.soc import MAX_CORES
 from aivemu.gm.bank import NEVER_WRITTEN
 
 _TIME_SLOTS = 4093
+_MOST_DEFINED = 8
 _LAYOUT = np.dtype(
     [
         ("aborted", np.int64),
         ("version", np.int64),
         ("sleeping", np.int64),
+        ("defined_count", np.int64),
+        ("defined", np.int64, (_MOST_DEFINED, 2)),
         ("lines", np.int64, MAX_CORES),
         ("awaited", np.int64, (MAX_CORES, 2)),
         ("progress", np.float64, MAX_CORES),
@@ -26,7 +29,8 @@ _LAYOUT = np.dtype(
     ]
 )
 CONTROL_BYTES = _LAYOUT.itemsize
-_ABORTED, _VERSION, _SLEEPING, _LINES = range(4)
+_ABORTED, _VERSION, _SLEEPING, _DEFINED_COUNT, _DEFINED = range(5)
+_LINES = _DEFINED + 2 * _MOST_DEFINED
 
 
 class Control:
@@ -60,6 +64,25 @@ class Control:
 
     def is_aborted(self, launch: int) -> bool:
         return self._words[_ABORTED] == launch
+
+    # Large ranges that the host found wholly defined at the last barrier. Their marks need no reading or clearing.
+    @property
+    def defined_ranges(self) -> list[tuple[int, int]]:
+        words = self._words[_DEFINED : _DEFINED + 2 * self._words[_DEFINED_COUNT]]
+        return list(zip(words[::2], words[1::2], strict=True))
+
+    @defined_ranges.setter
+    def defined_ranges(self, ranges: list[tuple[int, int]]) -> None:
+        for position, (lo, hi) in enumerate(ranges[:_MOST_DEFINED]):
+            self._words[_DEFINED + 2 * position], self._words[_DEFINED + 2 * position + 1] = lo, hi
+        self._words[_DEFINED_COUNT] = min(len(ranges), _MOST_DEFINED)
+
+    def surely_defined(self, lo: int, hi: int) -> bool:
+        words = self._words
+        for position in range(_DEFINED, _DEFINED + 2 * words[_DEFINED_COUNT], 2):
+            if words[position] <= lo and hi <= words[position + 1]:
+                return True
+        return False
 
     def last_line(self, core: int) -> tuple[str, int] | None:
         return (os.fsdecode(bytes(self.files[core])), self.lines[core]) if self.lines[core] else None

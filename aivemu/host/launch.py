@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from aivemu.base import dtypes
@@ -29,6 +30,7 @@ from aivemu.core.process import ABORTED, CRASHED, RETURNED
 from aivemu.core.running import host_site
 from aivemu.core.spec import Kernel, Spec, Tally
 from aivemu.gm.buffer import Buffer
+from aivemu.gm.control import Control
 from aivemu.gm.memory import Memory
 from aivemu.host.hub import Hub, Outcome
 from aivemu.host.pool import Pool, import_path
@@ -36,6 +38,8 @@ from aivemu.host.report import LaunchReport, RunReport, Stats
 from aivemu.host.shipping import ship
 from aivemu.host.staging import Staging
 from aivemu.host.undefined import Provenance
+
+_LARGE = 1 << 20
 
 
 @dataclass
@@ -113,7 +117,7 @@ class Launch:
                 call.progress(self._kernel.name, float(pool.control.progress[:cores].mean()))
 
         run.launches.append(self.report)
-        hub = Hub(pool, spec, self._begin_phase, self._end_phase, tick)
+        hub = Hub(pool, spec, partial(self._begin_phase, pool.control), self._end_phase, tick)
         self.outcome = hub.outcome
         try:
             hub.run(call.time_limit)
@@ -132,14 +136,33 @@ class Launch:
     def close(self) -> None:
         self._staging.free()
 
-    def _begin_phase(self, phase: int) -> None:
+    def _begin_phase(self, control: Control, phase: int) -> None:
         """A region begins its life undefined."""
+        known = control.defined_ranges
         self._next_phase = phase
         for name, declared in self.report.regions.items():
             buffer = self._buffers[name]
             for region in declared:
                 if self._checked and region.phases.start == phase and region.end <= buffer.nbytes:
                     buffer.view(region.offset, region.nbytes, dtypes.uint8).poison()
+                    known = []
+        if self._checked and self._large_parts:
+            # Looking once, here, spares every core the marks of a large array that is being overwritten in full.
+            control.defined_ranges = [
+                (part.address, part.address + part.nbytes)
+                for part in self._large_parts
+                if (part.address, part.address + part.nbytes) in known or part.is_defined()
+            ]
+
+    @cached_property
+    def _large_parts(self) -> list[Buffer]:
+        """The large regions, and large arguments without regions, that have a shadow."""
+        parts = []
+        for buffer in self._buffers.values():
+            if buffer.nbytes >= _LARGE and buffer.bank.has_shadow(buffer.allocation.address):
+                fitting = (region for region in buffer.regions if region.end <= buffer.nbytes)
+                parts += [buffer.view(region.offset, region.nbytes, dtypes.uint8) for region in fitting] or [buffer]
+        return [part for part in parts if part.nbytes >= _LARGE]
 
     def _end_phase(self, epochs: list[Epoch], barrier: Line | None, time_us: float) -> None:
         if self._checked:

@@ -187,3 +187,26 @@ def test_a_full_dev_shm_falls_back_to_a_file(monkeypatch):
         assert small.bank is not large.bank
         x = np.arange(1 << 19, dtype=np.float32)
         np.testing.assert_array_equal(aivemu.neg(x), -x)
+
+
+@asc.jit
+def spoil_late(big, out, spoil: asc.ConstExpr[bool]):
+    pipe, big_gm = asc.TPipe(), asc.GlobalTensor(big)
+    tile, fresh = pipe.buffer(asc.int32, 1 << 15), pipe.buffer(asc.int32, 8)
+    asc.duplicate(tile, 1, 1 << 15)
+    asc.fence(asc.HardEvent.V_MTE3)
+    for start in range(0, big_gm.get_size(), 1 << 15):
+        asc.store(big_gm[start:], tile, 1 << 15)
+    asc.sync_all()
+    if spoil:
+        asc.store(big_gm, fresh, 8)
+    asc.sync_all()
+    asc.load(tile, big_gm, 8)
+    asc.fence(asc.HardEvent.MTE2_MTE3)
+    asc.store(asc.GlobalTensor(out), tile, 8)
+
+
+def test_a_large_buffer_that_was_wholly_defined_can_become_undefined_again(dev):
+    spoil_late[1](dev.empty(1 << 19, "int32"), np.zeros(8, np.int32), False)
+    with pytest.raises(aivemu.KernelError, match=r"out\[0\] is undefined"):
+        spoil_late[1](dev.empty(1 << 19, "int32"), np.zeros(8, np.int32), True)
