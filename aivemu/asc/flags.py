@@ -23,7 +23,6 @@ _EVENTS = {
     if (name := f"{PIPE_NAMES[source]}_{PIPE_NAMES[target]}") in HardEvent.__members__
 }
 _PIPE_IDS = {PipeID[f"PIPE_{name}"]: pipe for pipe, name in enumerate(PIPE_NAMES)}
-_Flags = dict[tuple[HardEvent, int], deque[tuple[Token, Line]]]
 
 
 def _look_up(table: dict[Any, Any], kind: type, value: Any) -> Any:
@@ -45,19 +44,18 @@ def _flag(op: Instruction, event: HardEvent, event_id: int) -> tuple[deque[tuple
     if number >= usable:
         problem = "is reserved" if number < op.soc.event_ids else f"does not exist on the {op.soc.name}"
         op.report("flag-misuse", f"event id {number} {problem}", f"use ids 0 to {usable - 1}.", subject=f"id {number}")
-    flags: _Flags | None = block.registers.get("flags")
-    if flags is None:
-        flags = block.registers["flags"] = {}
+    flags = block.ordering.flags
+    if not flags:
         block.exit_checks.append(lambda: _check_leftovers(block))
-    return flags.setdefault((event, number), deque()), name
+    return flags.setdefault((*_EVENTS[event], number), deque()), name
 
 
 def _check_leftovers(block: Block) -> None:
-    for (event, number), pending in block.registers["flags"].items():
+    for (source, target, number), pending in block.ordering.flags.items():
         if pending and not block.insert_sync:
-            name = f"flag {event.name} {number}"
+            name = f"flag {PIPE_NAMES[source]}_{PIPE_NAMES[target]} {number}"
             message = f"on core {block.index}, {name} is still set when the kernel ends, and leaks into the next"
-            site = block.site(pending[-1][1], "set", _EVENTS[event][0])
+            site = block.site(pending[-1][1], "set", source)
             block.report("flag-misuse", message, site, help="wait for every flag that is set.", subject=name)
 
 

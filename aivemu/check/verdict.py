@@ -7,7 +7,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 
-from aivemu.base.findings import KINDS, Finding, Line
+from aivemu.base.findings import KINDS, Finding, Line, short_line
 from aivemu.check.waits import AREA_NOT_ZERO
 
 _RACES = ("gm-race", "pipe-race")
@@ -15,6 +15,11 @@ _PAIRED = (*_RACES, "stale-cache")
 _MOST_SITES = 16
 NEVER_WRITTEN = "never written"
 """The action of the site at which undefined data was first read."""
+
+
+def unawaited(set_at: Line) -> str:
+    """How the help of a pipe-race begins if the flag that would cure it is set already."""
+    return f"nothing has waited for the flag that {short_line(set_at)} sets"
 
 
 def _lines(finding: Finding) -> set[Line]:
@@ -57,6 +62,8 @@ def _follows_from(effect: Finding, cause: Finding) -> bool:
         return bool(_origins(effect) & _lines(cause))
     if effect.kind == "stale-cache" and cause.kind in _RACES:
         return _lines(effect) <= _lines(cause)
+    if effect.kind == "flag-misuse" and cause.kind == "pipe-race" and effect.subject.startswith("flag "):
+        return any(cause.help.startswith(unawaited(line)) for line in _lines(effect))
     if effect.kind == "pipe-race" and cause.kind == "gm-race":
         return _barrier_drains(effect, cause)
     if effect.kind == "gm-race" and cause.kind == "barrier-mismatch":

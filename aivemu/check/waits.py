@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from aivemu.base.findings import Finding, Line, Site, short_line
 
-BARRIER, WORDS, POST, TAKE, FLAG = "barrier", "words", "post", "take", "flag"
+BARRIER, WORDS, POLL, POST, TAKE, FLAG = "barrier", "words", "poll", "post", "take", "flag"
 MOST_OUTSTANDING_FLAGS = 15
 AREA_NOT_ZERO = "needs zeros"
 
@@ -18,7 +18,10 @@ Release = tuple[int, float]
 
 
 class Wait(NamedTuple):
-    """A barrier's `key` is (size, address of its GM area or 0); a flag's is (id, first block, blocks)."""
+    """A barrier's `key` is (size, address of its GM area or 0); a flag's is (id, first block, blocks).
+
+    A poll's is the hub's count of events when it was last woken, if it has done nothing since, and else None.
+    """
 
     block: int
     line: Line
@@ -62,7 +65,7 @@ class Waits:
     def wait(self, wait: Wait) -> Served:
         """Add a waiter, and return all that can now go on, each with the releases that it acquires."""
         self.waiting[wait.block] = wait
-        if wait.kind == WORDS:
+        if wait.kind in (WORDS, POLL):
             return []
         queue = self._queues[wait.kind, wait.key]
         queue.append(wait)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import linecache
 from typing import TYPE_CHECKING
 
 from aivemu.base.findings import Line, Site
 from aivemu.base.pipes import S
 from aivemu.base.soc import CACHE_LINE_BYTES
 from aivemu.check import kinds, scalar_cache
+from aivemu.check.poll_loops import unflushed_polls
 from aivemu.check.scalar_cache import HeldLine, ScalarCache, byte_mask, first_byte
 from aivemu.core.operand_rules import Footprint
 from aivemu.core.operands import Operand
@@ -24,6 +26,7 @@ class CachePort:
         self._block = block
         self.held = ScalarCache()
         self._unflushed_words: dict[int, tuple[Operand, int]] = {}
+        self._unflushed_polls: dict[str, frozenset[int]] = {}
 
     def scalar_access(self, op: Instruction, kind: int, tensor: Operand, site: int, lo: int, hi: int) -> None:
         log = self._block.gm.log
@@ -76,11 +79,18 @@ class CachePort:
         line, bank = self.held.lines[address], tensor.home.bank
         now = bank.data[address - bank.base :][:CACHE_LINE_BYTES].tobytes()
         word = slice(lo - address, hi - address)
-        if line.snapshot and line.snapshot[word] != now[word]:
+        if (line.snapshot and line.snapshot[word] != now[word]) or self._never_flushes(op.line):
             sites = self._block.site(op.line, "poll"), self._block.site(line.filled_at, "cached")
             message = "polls {} from its scalar cache, where it never changes"
             self._report(tensor, lo, message, *sites, f"call {scalar_cache.FLUSH} before each read.")
         line.snapshot = line.snapshot or now
+
+    def _never_flushes(self, where: Line) -> bool:
+        file, number = where
+        if file not in self._unflushed_polls:
+            linecache.checkcache(file)
+            self._unflushed_polls[file] = unflushed_polls("".join(linecache.getlines(file)))
+        return number in self._unflushed_polls[file]
 
     def check_before_waiting(self, where: Line, polled: int = -1) -> None:
         """Others cannot answer a flag that they never see. Reading one's own flag back is no wait."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from aivemu.check import kinds
 from aivemu.check.clocks import Clock, PipeClocks
 from aivemu.check.history import Access, Conflict, History
 from aivemu.check.scalar_cache import FLUSH
+from aivemu.check.verdict import unawaited
 from aivemu.core.operands import Operand, name_of
 from aivemu.core.timing import Timeline
 
@@ -29,6 +31,8 @@ class Ordering:
         self.clocks = PipeClocks(block.soc.orders_vector_pipe or block.spec.auto_sync)
         self.ub = History(self.clocks.known, bounded=True)
         self.gm = History(self.clocks.known, bounded=False)
+        self.flags: dict[tuple[int, int, int], deque[tuple[Token, Line]]] = {}
+        """For each (source pipe, target pipe, event id), the sets that nothing has waited for yet."""
 
     def release(self, pipe: int) -> Token:
         return self.clocks.release(pipe), self._timeline.done(pipe)
@@ -106,7 +110,12 @@ class Ordering:
             f"{kinds.gerund(earlier[0])} it"
         )
         sites = tuple(self._site(side[1], side[4], kinds.action(side[0])) for side in (earlier, later))
-        return Finding("pipe-race", message, sites, *self._explain(earlier[1], later[1], window is None), subject)
+        why, cure = self._explain(earlier[1], later[1], window is None)
+        for (source, target, number), pending in self.flags.items():
+            if (source, target) == (earlier[1], later[1]) and pending and pending[-1][0][0][source] >= earlier[2]:
+                wait = f"asc.wait_flag(asc.HardEvent.{first}_{second}, {number})"
+                cure = f"{unawaited(pending[-1][1])}: call {wait} before the second of the two."
+        return Finding("pipe-race", message, sites, why, cure, subject)
 
     def _site(self, pipe: int, line: Line, action: str) -> Site:
         return Site(self._block.index, PIPE_NAMES[pipe], *line, action)

@@ -28,6 +28,7 @@ class Peers:
         self._block = block
         self._link = block.core.link
         self._control = block.core.control
+        self.signals = 0
 
     def _release(self, token: Token) -> Release:
         if not self._block.checked:
@@ -40,6 +41,7 @@ class Peers:
     def _wait(self, op: Instruction, kind: str, key: Any, what: str, release: Release, *more: Any) -> Any:
         block = self._block
         block.gm.before_waiting(op.line)
+        self.signals += 1
         return self._link.ask(link.WAIT, (block.index, op.line, kind, key, what, release), *more)
 
     def _acquire(self, op: Instruction, answer: Any, ordered: bool = True) -> None:
@@ -118,6 +120,7 @@ class Peers:
     def set_flag(self, op: Instruction, key: Any, token: Token) -> None:
         if self._block.pacer:
             self._block.pacer.pause(sync=True)
+        self.signals += 1
         self._link.send(link.SET_FLAG, self._block.index, op.line, key, self._release(token))
 
     def wait_flag(self, op: Instruction, key: Any, what: str) -> None:

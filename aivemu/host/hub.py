@@ -57,6 +57,9 @@ class Hub:
         self._ready: dict[int, bytes] = {}
         """Under the serial schedule, the cores that could run, with the message that lets each."""
         self._woken_early: set[int] = set()
+        self._events = 0
+        """How often a core has stopped after doing something that a polling core might see."""
+        self._nudges = self._nudged_at = 0
         self._epochs: list[Epoch] = []
         self._failed_at = math.inf
         self._deadline = math.inf
@@ -111,6 +114,8 @@ class Hub:
                 if self.outcome.dead or self.outcome.timed_out or now > self._failed_at + _GRACE_SECONDS:
                     return False
                 self._tick()
+                if not self._serial and self._running:
+                    self._nudge_pollers()
         if self._waits.waiting and self._failed_at == math.inf:
             finished = {block: self.outcome.lines[block] for block in self.outcome.endings}
             self.outcome.stuck = self._waits.diagnose(finished, self._spec.cores)
@@ -123,6 +128,7 @@ class Hub:
             for wait in list(self._waits.waiting.values()):
                 if wait.kind == waits.WORDS and not wait.key:
                     self._wake(wait.block % self._spec.cores, last_look=True)
+            self._wake_pollers(only_for_news=True)
         if self._ready:
             cores = sorted(self._ready)
             (core,) = self._random.choices(cores, [self._weights[core] for core in cores])
@@ -152,6 +158,7 @@ class Hub:
         elif verb == link.YIELD:
             self._running.discard(core)
             self._resume(core, self._go(None))
+            self._nudge_pollers()
             self._terminal.leave(core)
         elif verb == link.SET_FLAG:
             self._release(self._waits.set_flag(*fields))
@@ -166,6 +173,7 @@ class Hub:
         self._running.discard(core)
         self._terminal.leave(core)
         self.outcome.lines[wait.block] = wait.line
+        self._events += wait.kind != waits.POLL or wait.key is None
         if epoch is not None:
             self._epochs.append(Epoch(*epoch))
         served = self._waits.wait(wait)
@@ -199,8 +207,23 @@ class Hub:
         # The core has said on the control page that it sleeps, and its message is still on the way.
         self._woken_early.add(core)
 
+    def _nudge_pollers(self) -> None:
+        """Ever more rarely while nothing happens, so that polling cores cannot keep one another awake."""
+        self._nudges = self._nudges + 1 if self._nudged_at == self._events else 1
+        self._nudged_at = self._events
+        if self._nudges.bit_count() == 1:
+            self._wake_pollers()
+
+    def _wake_pollers(self, only_for_news: bool = False) -> None:
+        """The hub hears of no plain store, so polling cores look again from time to time, and before a deadlock."""
+        for block, wait in list(self._waits.waiting.items()):
+            if wait.kind == waits.POLL and not (only_for_news and wait.key == self._events):
+                del self._waits.waiting[block]
+                self._resume(block % self._spec.cores, self._go(self._events))
+
     def _on_done(self, core: int, block: int, ending: int, line: Line | None, details: dict[str, Any]) -> None:
         outcome = self.outcome
+        self._events += 1
         outcome.endings[block], outcome.lines[block] = ending, line
         if details:
             outcome.details[block] = details

@@ -272,3 +272,15 @@ def test_a_bound_queue_orders_a_plain_copy():
             through.free_tensor(tile)
 
     clean(body)
+
+
+@pytest.mark.parametrize("tiles", [1, 3])
+def test_a_missing_wait_is_one_race_that_names_the_flag(tiles):
+    def body(core, pipe, a, b):
+        for _ in range(tiles):
+            tile = pipe.buffer(asc.int32, N)
+            asc.data_copy(tile, a, N)
+            asc.set_flag(Event.MTE2_V, 1)
+            asc.adds(tile, tile, 1, N)
+
+    one("pipe-race", "call asc.wait_flag(asc.HardEvent.MTE2_V, 1)", body)
