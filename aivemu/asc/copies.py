@@ -194,9 +194,11 @@ def _load_rows(op: Instruction, dst: Tensor, src: Tensor, rows: Rows, gap: int, 
     if count == 1 and not (left or right) and dst.home.lo <= dst.address <= dst.home.hi - width:
         op.write(dst, length, values, dtype=uint8)
         op.scratch(dst.at(dst.home, dst.address + length, uint8), width - length, aligned=False)
-        dst.home.bank.data[dst.address + length : dst.address + width] = POISON
+        row = dst.home.bank.data[dst.address : dst.address + width].data
+        row[length:] = (bytes(row[: dst.dtype.itemsize]) * BLOCK_BYTES)[length % BLOCK_BYTES : BLOCK_BYTES]
         return
-    # The vendor promises the padding value only if some padding is asked for. Otherwise the fill is undefined.
+    # The padding value is used only if some padding is asked for. Otherwise the row's first element fills its last
+    # block, which counts as undefined because it is no data of that place.
     value = None
     if pad is not None and (left or right):
         value = pad.padding_value if pad.is_pad else op.block.registers.get("pad value")
@@ -206,6 +208,8 @@ def _load_rows(op: Instruction, dst: Tensor, src: Tensor, rows: Rows, gap: int, 
         padded.view(dst.dtype.dtype)[...] = op.scalar(value, dst.dtype)
         marks[...] = op.scalar_mark
     padded[:, left : left + length] = values
+    if not (left or right):
+        padded[:, length:] = padded[:, np.arange(length, width) % dst.dtype.itemsize]
     marks[:, left : left + length] = (op.marks or {}).get(0, 0)
     op.scalar_mark, op.marks = 0, {0: marks} if op.block.checked else None
     home = dst.home

@@ -97,7 +97,7 @@ class JitFunction:
             self.fn.__globals__.setdefault("range", KernelRange)
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        return self if instance is None else functools.partial(self, instance)
+        return self if instance is None else _Method(self, instance)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if running.block is None:
@@ -175,6 +175,15 @@ class JitFunction:
         positional = self.fn.__code__.co_varnames[: self.fn.__code__.co_argcount]
         args = [values.pop(name) for name in (*positional, *(name for name in arguments if name[0] == "*"))]
         self.fn(*args, **values)
+
+
+class _Method(functools.partial[Any]):
+    """A jit function with its instance, which can be called or launched."""
+
+    func: JitFunction
+
+    def __getitem__(self, grid: Any) -> Callable[..., None]:
+        return functools.partial(self.func[grid], *self.args)
 
 
 @overload

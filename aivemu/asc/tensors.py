@@ -157,7 +157,10 @@ class GlobalTensor(_Tensor):
 
     def set_global_buffer(self, buffer: GlobalAddress | None = None, buffer_size: int | None = None) -> None:
         if not isinstance(buffer, GlobalAddress | GlobalTensor):
-            raise UsageError(f"set_global_buffer takes an array argument of the kernel, not {type(buffer).__name__}")
+            raise UsageError(
+                f"set_global_buffer takes a GlobalAddress, not {type(buffer).__name__}: only an array that is itself "
+                "an argument of the launch gets into GM"
+            )
         self.home, self.address, self.dtype = buffer.home, buffer.address, buffer.dtype
         # As on a card, the size informs and does not limit: only the allocation's bounds are checked.
         self._size = None if buffer_size is None else checked_offset(buffer_size, "a buffer size")

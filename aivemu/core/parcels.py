@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import dis
+import os
 import pickle
 import sys
+import time
+from contextlib import suppress
 from enum import Enum
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from aivemu.base.dtypes import DType
 from aivemu.base.regions import Window
+from aivemu.core.running import is_library
 from aivemu.core.spec import Kernel
 
 _IMMUTABLE = (type(None), int, float, str, bytes, range, Enum, DType, Window, BuiltinFunctionType)
 _REBINDING = {"STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF", "DELETE_DEREF", "STORE_ATTR"}
+_OURS = ("aivemu", "asc")
+_FILE_TIME_SECONDS = 2.0
+"""How coarse a file system's times can be."""
 
 
 class Parcels:
@@ -24,6 +31,22 @@ class Parcels:
         self._last = b""
         self._judged = False
         self._kept: tuple[Kernel, dict[str, Any]] | None = None
+        self._own_modules = set(sys.modules)
+        self._checked_at = time.time()
+
+    def forget_edited_modules(self) -> None:
+        """A user's module that this core had to import, as it could not travel by value, must not go stale."""
+        since, self._checked_at = self._checked_at - _FILE_TIME_SECONDS, time.time()
+        names = (name for name in sys.modules.keys() - self._own_modules if name.partition(".")[0] not in _OURS)
+        files = {name: str(getattr(sys.modules[name], "__dict__", {}).get("__file__")) for name in names}
+        users = {name: file for name, file in files.items() if file.endswith(".py") and not is_library(file)}
+        self._own_modules |= files.keys() - users.keys()
+        with suppress(OSError):
+            if all(os.stat(file).st_mtime < since for file in users.values()):
+                return
+        for name in users:
+            del sys.modules[name]
+        self._last, self._kept = b"", None
 
     def open(self, payload: bytes) -> tuple[Kernel, dict[str, Any]]:
         repeated = payload == self._last

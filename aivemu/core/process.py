@@ -47,6 +47,8 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
             folder, *sys.path[:] = (path := spec.path).split("\0")
             with suppress(OSError):
                 os.chdir(folder)
+        if spec.path is not None:
+            core.parcels.forget_edited_modules()
         if core.ub.size != spec.ub_size:
             core.ub = UnifiedBuffer(spec.ub_size)
         time = 0.0
@@ -113,10 +115,6 @@ def _run(block: Block) -> int:
     return outcome
 
 
-def _is_library(file: str) -> bool:
-    return "site-packages" in file or file.startswith(os.path.dirname(os.__file__) + os.sep)
-
-
 def _kernel_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.StackSummary.extract(traceback.walk_tb(error.__traceback__), lookup_lines=False)
     # Libraries that our own code called are not the user's concern either.
@@ -124,7 +122,7 @@ def _kernel_frames(error: BaseException) -> list[traceback.FrameSummary]:
         del frames[0]
     kept, inside = [], False
     for frame in frames:
-        inside = MACHINERY[frame.filename] or (inside and _is_library(frame.filename))
+        inside = MACHINERY[frame.filename] or (inside and running.is_library(frame.filename))
         if not inside:
             kept.append(frame)
     return kept

@@ -40,6 +40,10 @@ MACHINERY = _Machinery()
 """Whether a source file is part of the emulator, as opposed to a kernel. Our own operators count as kernels."""
 
 
+def is_library(file: str) -> bool:
+    return "site-packages" in file or "dist-packages" in file or file.startswith(os.path.dirname(os.__file__) + os.sep)
+
+
 def current_block() -> Block:
     if block is None:
         raise UsageError("this call only works inside a kernel: decorate it with @asc.jit and launch kernel[n](...)")

@@ -22,9 +22,8 @@ from aivemu.base.soc import Target, whole_number
 from aivemu.core import running
 from aivemu.core.spec import CHECKS, SCHEDULES, Kernel
 from aivemu.gm.buffer import Buffer
-from aivemu.gm.memory import Memory
 from aivemu.host.launch import Call, Launch, with_sources
-from aivemu.host.pool import Pool, make_room
+from aivemu.host.machine import Machine
 from aivemu.host.report import WATCHERS, RunReport
 
 DEFAULT_TIME_LIMIT = 600.0
@@ -42,34 +41,6 @@ def checked_options(options: Mapping[str, Any]) -> tuple[Target, int | None]:
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise UsageError(f"the time limit (timeout) must be a positive number of seconds, not {timeout!r}")
     return target, None if seed is None else whole_number("seed", seed, 0, (1 << 63) - 1)
-
-
-class _Machine:
-    """What must be given back, kept apart from the device so that a finalizer can hold it."""
-
-    def __init__(self, cores: int) -> None:
-        make_room(cores)
-        self.owner = os.getpid()
-        self.memory = Memory()
-        self.pool: Pool | None = None
-
-    def cores(self, count: int) -> Pool:
-        if self.pool is not None and (self.pool.cores < count or self.pool.deaths()):
-            self.stop_cores()
-        if self.pool is None:
-            self.pool = Pool(count, self.memory.descriptors)
-        return self.pool
-
-    def stop_cores(self) -> None:
-        pool, self.pool = self.pool, None
-        if pool is not None:
-            pool.close()
-
-    def close(self) -> None:
-        # A child that the host has forked shares all this, and must leave it alone.
-        if os.getpid() == self.owner:
-            self.stop_cores()
-            self.memory.close()
 
 
 class _ThreadState(threading.local):
@@ -108,7 +79,7 @@ class Device:
             {"cores": cores, "soc": soc, "ub_size": ub_size, "check": check, "schedule": schedule}
             | {"seed": seed, "timeout": timeout, "trace": trace}
         )
-        self._machine = _Machine(self.cores)
+        self._machine = Machine(self.cores)
         self._close = weakref.finalize(self, self._machine.close)
         try:
             self.configure()

@@ -69,6 +69,7 @@ config.set_platform(config.Backend.Model, config.Platform.Ascend910_9382)
 where[1](Tiling(n=6))
 assert rt.get_soc_version() is config.Platform(rt.current_platform()) is config.Platform.Ascend910_9382
 print(asc.__name__, asc.language.__name__, sys.argv[1:])
+config.set_platform("Model", config.Platform("Ascend950PR_9599"))
 """
     done = execute(tmp_path, source + LAUNCH + "sys.exit(7)", arguments=("--soc", "-m"))
     assert (done.returncode, done.stderr) == (7, "")
@@ -129,8 +130,8 @@ for case in sys.argv[1:]:
 
 def test_exec_runs_a_test_suite(tmp_path):
     test = """
-def test_scale(backend):
-    asc.runtime.config.set_platform(backend)
+def test_scale(backend, platform):
+    asc.runtime.config.set_platform(backend, platform)
     x = np.ones(16, np.float32)
     scale[2](x)
     assert x.sum() == 48

@@ -121,3 +121,18 @@ def test_trans_data_to_5hd_of_words_and_of_bytes(in_ub):
     words_out, _, bytes_out, _ = in_ub(body, words * 0, words, octets * 0, octets)
     assert words_out.tolist() == words.T.ravel().tolist()
     assert bytes_out.reshape(16, 32).tolist() == [row + [0] * 16 for row in octets[:, 16:].T.tolist()]
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_a_row_with_no_padding_is_filled_with_its_first_element(configure, rows):
+    @asc.jit
+    def load_rows(x, out):
+        tile = asc.LocalTensorAuto(asc.float32, 16)
+        padding = asc.DataCopyPadExtParams(asc.float32, True, 0, 0, 9.0)
+        asc.data_copy_pad(tile, asc.GlobalTensor(x), asc.DataCopyExtParams(rows, 12, 0, 0, 0), padding)
+        asc.data_copy(asc.GlobalTensor(out), tile, 8 * rows)
+
+    configure(check="off")
+    out = np.zeros((rows, 8), np.float32)
+    load_rows[1](np.arange(1, 7, dtype=np.float32), out)
+    assert out.tolist() == [[1, 2, 3, 1, 1, 1, 1, 1], [4, 5, 6, 4, 4, 4, 4, 4]][:rows]

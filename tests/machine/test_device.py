@@ -210,3 +210,31 @@ def test_a_large_buffer_that_was_wholly_defined_can_become_undefined_again(dev):
     spoil_late[1](dev.empty(1 << 19, "int32"), np.zeros(8, np.int32), False)
     with pytest.raises(aivemu.KernelError, match=r"out\[0\] is undefined"):
         spoil_late[1](dev.empty(1 << 19, "int32"), np.zeros(8, np.int32), True)
+
+
+def test_a_method_can_be_launched(dev):
+    class Filler:
+        value = 3
+
+        @asc.jit
+        def fill(self, out):
+            asc.GlobalTensor(out).set_value(0, self.value)
+
+    out = np.zeros(1, np.int32)
+    Filler().fill[1](out)
+    assert out.tolist() == [3]
+
+
+def test_a_module_that_the_cores_import_is_never_stale(dev, tmp_path, monkeypatch):
+    @asc.jit
+    def read_setting(out):
+        import edited_setting
+
+        asc.GlobalTensor(out).set_value(0, edited_setting.VALUE)
+
+    monkeypatch.syspath_prepend(tmp_path)
+    out = np.zeros(1, np.int32)
+    for value in (1, 22, 333):
+        (tmp_path / "edited_setting.py").write_text(f"VALUE = {value}\n")
+        read_setting[1](out)
+        assert out.tolist() == [value]

@@ -1,0 +1,36 @@
+"""A device's processes and memory."""
+
+from __future__ import annotations
+
+import os
+
+from aivemu.gm.memory import Memory
+from aivemu.host.pool import Pool, make_room
+
+
+class Machine:
+    """What must be given back, kept apart from the device so that a finalizer can hold it."""
+
+    def __init__(self, cores: int) -> None:
+        make_room(cores)
+        self.owner = os.getpid()
+        self.memory = Memory()
+        self.pool: Pool | None = None
+
+    def cores(self, count: int) -> Pool:
+        if self.pool is not None and (self.pool.cores < count or self.pool.deaths()):
+            self.stop_cores()
+        if self.pool is None:
+            self.pool = Pool(count, self.memory.descriptors)
+        return self.pool
+
+    def stop_cores(self) -> None:
+        pool, self.pool = self.pool, None
+        if pool is not None:
+            pool.close()
+
+    def close(self) -> None:
+        # A child that the host has forked shares all this, and must leave it alone.
+        if os.getpid() == self.owner:
+            self.stop_cores()
+            self.memory.close()
