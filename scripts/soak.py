@@ -60,6 +60,8 @@ def main():
         files = glob.glob(f"{folder}/*") + glob.glob("/dev/shm/aivemu-*")
 
     print(report)
+    for row in sorted(report.rows, key=lambda row: -row.seconds)[:3]:
+        print(f"slow: {row.seconds:.1f} s, {row.subject} {row.title}")
     print(
         f"{len(report.rows) / report.seconds:.1f} cases a second; {1000 * cpu / len(report.rows):.0f} ms of CPU a case"
     )

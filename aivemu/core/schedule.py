@@ -13,6 +13,8 @@ from aivemu.core.spec import Spec
 
 _LONGEST_DELAY = 0.004
 _DELAYS_AT_FULL_RATE = 6
+_SWITCHES_AT_FULL_RATE = 24
+_LEAST_SWITCHING = 0.05
 
 
 def slowness(seed: int, cores: int) -> list[float]:
@@ -35,6 +37,7 @@ class Pacer:
         self._random = random.Random(f"{spec.seed}/{block}")
         self._slowness = slowness(spec.seed, min(spec.cores, spec.blocks))[block % spec.cores]
         self._switching = random.Random(f"{spec.seed}/switching").choice((0.15, 0.5, 1.0))
+        self._has_peers = min(spec.cores, spec.blocks) > 1
         self._points = 0
 
     def pause(self, sync: bool = False) -> None:
@@ -44,11 +47,12 @@ class Pacer:
             if fault.kind == "kill":
                 os.kill(os.getpid(), signal.SIGKILL)
             time.sleep(fault.seconds)
+        # Switches and delays thin out, so that a long kernel is disturbed throughout but not slowed in proportion.
+        self._points += 1
         if self._schedule == "serial":
-            if sync or self._random.random() < self._switching:
+            rate = max(self._switching * min(_SWITCHES_AT_FULL_RATE / self._points, 1), _LEAST_SWITCHING)
+            if self._has_peers and (sync or self._random.random() < rate):
                 self._link.ask(YIELD)
         elif self._schedule == "chaos":
-            # Delays thin out, so that a long kernel is disturbed throughout but not slowed in proportion.
-            self._points += 1
             if self._random.random() < _DELAYS_AT_FULL_RATE * (1 + 3 * sync) / self._points:
                 time.sleep(_LONGEST_DELAY * self._slowness * self._random.random())

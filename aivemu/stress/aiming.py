@@ -25,9 +25,11 @@ _ATTEMPTS = 60
 # Most are a little above the SIMT reserve, where even a small input takes several tiles a core.
 _UB_SIZES = (8 * KIB, 24 * KIB, *(SIMT_RESERVE + size * KIB for size in (8, 12, 16, 32, 64)))
 _TIGHT_UB_SIZES = (4 * KIB, 16 * KIB, SIMT_RESERVE + 2 * KIB, SIMT_RESERVE + 8 * KIB)
-_ELEMENTS_A_UB_BYTE = 4
+_ELEMENTS_A_UB_BYTE = 2
 """With more, a case spends its time repeating the same tile loop."""
 _MOST_ROWS = 300
+_MOST_EFFORT = 600
+_MOST_SERIAL_EFFORT = 80
 
 Shape = Sequence[int]
 
@@ -59,6 +61,15 @@ def _thresholds(operator: Operator, dtype: DType, target: Target) -> list[Thresh
             seen[name := threshold.name] += 1
             found.append(replace(threshold, name=f"{name} #{seen[name]}") if seen[name] > 1 else threshold)
     return found
+
+
+def _effort(plan: Plan) -> int:
+    """Roughly how often a core starts on something: a block, or a pass over a tile."""
+    total = 0
+    for step in plan.steps:
+        tiles = sum(len(share) for unit, shares in step.work.items() if "tile" in unit for share in shares)
+        total += (step.blocks + tiles) * step.tiling.get("passes", 1)
+    return total
 
 
 class Aimer:
@@ -127,8 +138,8 @@ class Aimer:
             found = [each for each in _thresholds(self._operator, dtype, target) if each.name == aim[0]]
             if found:
                 shape, attributes = _beside(random.choice(found), aim[1])
-                if math.prod(shape) <= most and self._plan(target, dtype, shape, attributes, {}):
-                    return replace(self._case(random, target, dtype, shape, attributes, {}), aims=(aim,))
+                if math.prod(shape) <= most and (plan := self._plan(target, dtype, shape, attributes, {})):
+                    return replace(self._case(random, plan, attributes, {}), aims=(aim,))
         return None
 
     def _anywhere(self, random: Random, route: str | None = None) -> Case | None:
@@ -146,11 +157,11 @@ class Aimer:
                 force["int64_counters"] = True
             force |= {each.name: _draw_setting(random, each) for each in operator.options if random.random() < 0.3}
             plan = self._plan(target, dtype, shape, attributes, force)
-            if plan is None or (route and route not in plan.routes):
+            if plan is None or (route and route not in plan.routes) or _effort(plan) > _MOST_EFFORT:
                 continue
             if not route and any(step.on_aicpu for step in plan.steps) and random.random() < 0.8:
                 continue
-            case = self._case(random, target, dtype, shape, attributes, force)
+            case = self._case(random, plan, attributes, force)
             # Copying a view takes SIMT instructions, and may rule a forced route out.
             if not route and target.ub_size >= SIMT_RESERVE + 8 * KIB and random.random() < 0.4:
                 call = operator.call_for(plan.attributes, plan.outputs)
@@ -174,19 +185,15 @@ class Aimer:
                 drawn[attribute.name] = value
         return drawn
 
-    def _case(
-        self,
-        random: Random,
-        target: Target,
-        dtype: DType,
-        shape: Shape,
-        attributes: Mapping[str, Any],
-        force: Mapping[str, Any],
-    ) -> Case:
-        parameters = {"shape": list(shape), "dtype": dtype.name, "dist": random.choice(list(DISTRIBUTIONS))}
+    def _case(self, random: Random, plan: Plan, attributes: Mapping[str, Any], force: Mapping[str, Any]) -> Case:
+        x, target = plan.input, plan.target
+        parameters = {"shape": list(x.shape), "dtype": x.dtype.name, "dist": random.choice(list(DISTRIBUTIONS))}
         settings = {key: value for key, value in (("attributes", attributes), ("force", force)) if value}
         ub_size = None if target.ub_size == target.soc.ub_size else target.ub_size
         schedule, seed = self._scope.draw_schedule(random), random.getrandbits(31)
+        # Each switch of the serial schedule is a round trip to the hub, so long cases get chaos instead.
+        if schedule == "serial" and not self._scope.schedules and _effort(plan) > _MOST_SERIAL_EFFORT:
+            schedule = "chaos"
         return Case(self._operator.name, parameters | settings, target.soc.name, target.cores, ub_size, schedule, seed)
 
 

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aivemu import Fault, UsageError, stress
+from aivemu.stress.cases import Case
 from aivemu.stress.faults import fault_text, parse_fault
+from aivemu.stress.operators import OperatorSubject
 
 
 def verdicts(report):
@@ -64,9 +66,15 @@ def test_a_fault_is_read_or_refused(words):
 
 
 def test_a_survivor_meets_harder_cases(dev):
-    """A wait for a free buffer matters only from a core's third tile on, which the one drawn case does not have."""
-    report = stress.mutate("neg", cases=1, seed=1, soc="950", dtype="int32", max_cores=2, max_elements=9000, device=dev)
-    assert not report.survivors and max(mutant.tries for mutant in report.mutants) > 1
+    """The fence at the end of copy-sort matters only when a core has a second tile."""
+
+    class OneTile(OperatorSubject):
+        def draw(self, *_):
+            return Case("sort", {"shape": [3, 1], "dtype": "int32", "dist": "normal"}, "950", 1, None, "free", 1)
+
+    report = stress.mutate(OneTile("sort"), cases=1, seed=1, device=dev)
+    (fence,) = (mutant for mutant in report.mutants if "MTE3_MTE2" in mutant.about)
+    assert fence.caught_by == "pipe-race" and fence.tries > 1
 
 
 def test_the_table_of_kept_syncs_names_real_ones_and_gives_reasons():
