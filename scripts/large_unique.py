@@ -82,7 +82,7 @@ def unique(device: aivemu.Device, x: aivemu.Buffer) -> list[int]:
     workspace = device.allocate(size)
     _, stream = acl.aclrtCreateStream()
     require_success(acl.aclnnUnique(workspace, size, executor, stream) or acl.aclrtSynchronizeStream(stream))
-    _, shape = acl.aclGetViewShape(tensors[1])
+    _, shape, _ = acl.aclGetViewShape(tensors[1])
     values = [int(value) for value in out.view(0, shape, "uint8").numpy()]
     acl.aclrtDestroyStream(stream)
     out.free()

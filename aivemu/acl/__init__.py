@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from aivemu.acl import calls as _calls
 from aivemu.acl import enums as _enums
 from aivemu.acl.calls import aclDestroyAclOpExecutor
+from aivemu.acl.contexts import aclrtContext, aclrtCreateContext, aclrtDestroyContext, aclrtSetCurrentContext
 from aivemu.acl.enums import aclDataType, aclError, aclFormat, aclnnStatus, aclrtMemcpyKind, aclrtMemMallocPolicy
 from aivemu.acl.executor import aclOpExecutor
 from aivemu.acl.memory import (
@@ -42,6 +43,7 @@ from aivemu.acl.streams import (
 )
 from aivemu.acl.tensors import (
     aclCreateTensor,
+    aclDataTypeSize,
     aclDestroyTensor,
     aclGetDataType,
     aclGetFormat,
@@ -68,6 +70,7 @@ if TYPE_CHECKING:
 __all__ = [
     "aclCreateTensor",
     "aclDataType",
+    "aclDataTypeSize",
     "aclDestroyAclOpExecutor",
     "aclDestroyTensor",
     "aclError",
@@ -85,7 +88,10 @@ __all__ = [
     "aclOpExecutor",
     "aclTensor",
     "aclnnStatus",
+    "aclrtContext",
+    "aclrtCreateContext",
     "aclrtCreateStream",
+    "aclrtDestroyContext",
     "aclrtDestroyStream",
     "aclrtFree",
     "aclrtFreeHost",
@@ -101,6 +107,7 @@ __all__ = [
     "aclrtMemset",
     "aclrtMemsetAsync",
     "aclrtResetDevice",
+    "aclrtSetCurrentContext",
     "aclrtSetDevice",
     "aclrtStream",
     "aclrtSynchronizeDevice",

@@ -23,21 +23,21 @@ def aclFinalize() -> None:
     synchronize_device()
 
 
-def _require_device(deviceId: Any) -> None:
+def require_device(deviceId: Any) -> None:
     if deviceId != 0:
         raise UsageError(f"deviceId must be 0, not {deviceId!r}: choose among devices with `with aivemu.Device(...)`")
 
 
 @c_call(invalid=_BAD_DEVICE)
 def aclrtSetDevice(deviceId: Any) -> None:
-    _require_device(deviceId)
+    require_device(deviceId)
     current_device()
 
 
 @c_call(invalid=_BAD_DEVICE)
 def aclrtResetDevice(deviceId: Any) -> None:
     """It waits for the device's streams. The cores stay warm."""
-    _require_device(deviceId)
+    require_device(deviceId)
     synchronize_device()
 
 

@@ -143,15 +143,29 @@ def aclDestroyTensor(tensor: Any) -> None:
         live_tensor(tensor, "tensor").destroyed = True
 
 
-@c_call(None, invalid=_INVALID)
-def aclGetViewShape(tensor: Any) -> list[int]:
-    """`status, dims`. After a call with a dynamic output, the shape that the kernel reported."""
-    return list(live_tensor(tensor, "tensor").shape)
+def aclDataTypeSize(dataType: Any = None, *_: Any) -> int:
+    """An element's bytes, or 0 for an unknown type. As in C, there is no status."""
+    try:
+        dtype = dtype_of(as_data_type(dataType))
+    except Exception as error:
+        record_failure("aclDataTypeSize", error, _INVALID)
+        return 0
+    return 0 if dtype is None else dtype.itemsize
 
 
-@c_call(None, invalid=_INVALID)
-def aclGetViewStrides(tensor: Any) -> list[int]:
-    return list(live_tensor(tensor, "tensor").strides)
+def _with_length(values: Shape) -> tuple[list[int], int]:
+    return list(values), len(values)
+
+
+@c_call(None, 0, invalid=_INVALID)
+def aclGetViewShape(tensor: Any) -> tuple[list[int], int]:
+    """`status, viewDims, viewDimsNum`. After a call with a dynamic output, the shape that the kernel reported."""
+    return _with_length(live_tensor(tensor, "tensor").shape)
+
+
+@c_call(None, 0, invalid=_INVALID)
+def aclGetViewStrides(tensor: Any) -> tuple[list[int], int]:
+    return _with_length(live_tensor(tensor, "tensor").strides)
 
 
 @c_call(None, invalid=_INVALID)
@@ -159,9 +173,9 @@ def aclGetViewOffset(tensor: Any) -> int:
     return live_tensor(tensor, "tensor").offset
 
 
-@c_call(None, invalid=_INVALID)
-def aclGetStorageShape(tensor: Any) -> list[int]:
-    return list(live_tensor(tensor, "tensor").storage_shape)
+@c_call(None, 0, invalid=_INVALID)
+def aclGetStorageShape(tensor: Any) -> tuple[list[int], int]:
+    return _with_length(live_tensor(tensor, "tensor").storage_shape)
 
 
 @c_call(None, invalid=_INVALID)

@@ -40,7 +40,7 @@ def test_the_first_phase_computes_nothing(dev):
 def test_shapes_come_back_and_disabled_outputs_stay(dev):
     (_, values, inverse), arguments = unique_arguments()
     call("aclnnUnique", *arguments)
-    assert (acl.aclGetViewShape(arguments[3]), acl.aclGetViewShape(arguments[4])) == ((0, [3]), (0, [4]))
+    assert (acl.aclGetViewShape(arguments[3]), acl.aclGetViewShape(arguments[4])) == ((0, [3], 1), (0, [4], 1))
     assert (values.read()[:3].tolist(), inverse.read().tolist()) == ([1, 2, 3], [7] * 4)
 
 
@@ -57,7 +57,7 @@ def test_empty_input_needs_no_memory(dev):
     values = described([0, 3])
     status, size, executor = first_phase("aclnnUnique", described([0, 3]), True, False, values, described([0], "int64"))
     assert (status, size, acl.aclnnUnique(None, 0, executor, None), acl.aclrtSynchronizeStream(None)) == (0, 0, 0, 0)
-    assert acl.aclGetViewShape(values) == (0, [0])
+    assert acl.aclGetViewShape(values) == (0, [0], 1)
 
 
 def test_the_workspace_is_the_callers_and_its_system_part_is_untouched(dev):

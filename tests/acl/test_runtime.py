@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from aivemu import acl
+from aivemu.base.current import selected_device
 from tests.acl.harness import Memory, described, queue
 
 
@@ -28,12 +29,33 @@ def test_a_tensor_keeps_its_fields(dev, data_type):
     with_lengths = acl.aclCreateTensor([2, 3, 99], 2, data_type, np.array([10, 2]), 5, 2, [50], 1, pointer)
     without = acl.aclCreateTensor((2, 3), data_type, (10, 2), 5, "ND", (50,), pointer)
     for tensor in (with_lengths, without):
-        getters = "ViewShape ViewStrides ViewOffset StorageShape DataType Format RawTensorAddr"
+        arrays = [getattr(acl, f"aclGet{name}")(tensor) for name in ("ViewShape", "ViewStrides", "StorageShape")]
+        assert arrays == [(0, [2, 3], 2), (0, [10, 2], 2), (0, [50], 1)]
+        getters = "ViewOffset DataType Format RawTensorAddr"
         assert [getattr(acl, f"aclGet{name}")(tensor) for name in getters.split()] == [
-            (0, value) for value in ([2, 3], [10, 2], 5, [50], acl.ACL_FLOAT16, acl.ACL_FORMAT_ND, pointer)
+            (0, value) for value in (5, acl.ACL_FLOAT16, acl.ACL_FORMAT_ND, pointer)
         ]
     assert (acl.aclDestroyTensor(without), acl.aclDestroyTensor(without)) == (0, 161002)
-    assert (acl.aclGetViewShape(without), acl.aclGetViewShape(None)) == ((161002, None), (161001, None))
+    assert (acl.aclGetViewShape(without), acl.aclGetViewShape(None)) == ((161002, None, 0), (161001, None, 0))
+
+
+def test_element_sizes():
+    types = (acl.ACL_BF16, acl.ACL_DOUBLE, acl.ACL_STRING, 99)
+    assert [acl.aclDataTypeSize(each) for each in types] == [2, 8, 0, 0]
+
+
+def test_a_context_carries_its_device_to_another_thread(dev):
+    (status, context), seen = acl.aclrtCreateContext(0), []
+
+    def worker():
+        seen.extend([acl.aclrtSetCurrentContext(context), selected_device()])
+        seen.extend([acl.aclrtDestroyContext(context), selected_device()])
+
+    thread = threading.Thread(target=worker)
+    thread.start()
+    thread.join()
+    assert (status, seen) == (0, [0, dev, 0, None])
+    assert (acl.aclrtSetCurrentContext(context), acl.aclrtCreateContext(1)) == (100000, (107001, None))
 
 
 def test_a_malformed_tensor_is_null(dev):
@@ -108,5 +130,5 @@ GARBAGE = [None, -1, 0, 3, 2**70, 1.5, "x", b"x", [2], [[]], {}, object(), np.on
 @given(name=st.sampled_from(FUNCTIONS), arguments=st.lists(st.sampled_from(GARBAGE), max_size=9))
 def test_no_call_raises(dev, name, arguments):
     result = getattr(acl, name)(*arguments)
-    if name not in ("aclCreateTensor", "aclGetRecentErrMsg", "aclrtGetSocName"):
+    if name not in ("aclCreateTensor", "aclDataTypeSize", "aclGetRecentErrMsg", "aclrtGetSocName"):
         assert (result[0] if isinstance(result, tuple) else result) in (0, 100000, 107001, 161001, 161002)
