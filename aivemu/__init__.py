@@ -5,6 +5,8 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
+from aivemu.operator_names import NAMES as _OPERATORS
+
 __version__ = "0.1.0"
 
 # Names load on first use, so that importing aivemu (as its pytest plugin does) costs nothing.
@@ -25,7 +27,7 @@ _EXPORTS = {
     "aivemu.gm.buffer": ("Buffer",),
     "aivemu.host.device": ("Device",),
     "aivemu.host.report": ("RunReport",),
-    "aivemu.functional": ("kthvalue", "median", "neg", "plan", "sort", "topk", "unique", "unique_consecutive"),
+    "aivemu.functional": ("plan", *_OPERATORS),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 _SUBPACKAGES = ("acl", "asc", "insight", "stress")

@@ -13,6 +13,7 @@ from aivemu.base.dtypes import DType, int64, uint8
 from aivemu.base.regions import Region
 from aivemu.base.soc import Target
 from aivemu.ops.errors import OperatorError
+from aivemu.ops.operator import EMPTY
 from aivemu.ops.plan import AICPU_NOTE, SHAPE_BUFFER, SHAPE_BUFFER_WORDS, Step
 from aivemu.ops.tensor import Tensor
 
@@ -67,6 +68,9 @@ class Builder:
     def take(self, route: str, reason: str) -> str:
         self.choices.append((route, reason))
         return route
+
+    def take_empty(self, reason: str = "the input has no elements") -> None:
+        self.take(EMPTY, reason)
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)

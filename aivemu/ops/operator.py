@@ -16,6 +16,8 @@ from aivemu.ops.errors import OperatorError
 from aivemu.ops.tensor import Shape
 
 REQUIRED: Any = ...
+EMPTY = "empty"
+"""Every operator's route for a call that has nothing to compute."""
 
 
 def plain(name: str) -> str:
@@ -113,6 +115,8 @@ class Operator:
     routes: Sequence[str]
     """The names that can be forced."""
     thresholds: Callable[[DType, Target], Iterable[Threshold]]
+    borrowed_routes: Sequence[str] = ()
+    """Those of other operators whose steps it reuses. They can be forced too, where the call has such a step."""
     options: Sequence[Attribute] = ()
     """What can be forced besides `route` and `int64_counters`."""
     variants: Sequence[str] = ()
@@ -137,7 +141,7 @@ class Operator:
         return {attribute.name: attribute.checked(values.get(attribute.name)) for attribute in self.attributes}
 
     def route_named(self, name: Any) -> str:
-        for route in self.routes:
+        for route in (*self.routes, *self.borrowed_routes, EMPTY):
             if plain(route) == plain(str(name)):
                 return route
         raise OperatorError(f"{self.name} has no route {name!r}: use one of {', '.join(self.routes)}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import math
@@ -14,7 +15,7 @@ from aivemu.base.soc import SOCS, Target
 from aivemu.check.regions import prove
 from aivemu.ops.builder import Builder
 from aivemu.ops.errors import OperatorError, Status, TilingError
-from aivemu.ops.operator import Attribute, Operator, Output
+from aivemu.ops.operator import EMPTY, Attribute, Operator, Output
 from aivemu.ops.plan import Plan
 from aivemu.ops.tensor import MAX_RANK, Tensor
 
@@ -45,7 +46,16 @@ def make_plan(
         tensors = {name: replace(tensor, address=None) for name, tensor in tensors.items()}
     checked = operator.checked_attributes(attributes)
     force = _checked_force(operator, forced or {})
-    return _make_plan(operator, target, tuple(tensors.items()), tuple(checked.items()), tuple(force.items()), call)
+    plan_with = functools.partial(_make_plan, operator, target, tuple(tensors.items()), tuple(checked.items()))
+    try:
+        return plan_with(tuple(force.items()), call)
+    except OperatorError:
+        # A route that cannot take the whole call may still be the ordinary choice for a part of it.
+        with contextlib.suppress(OperatorError):
+            ordinary = plan_with(tuple({**force, "route": None}.items()), call)
+            if force["route"] in ordinary.routes:
+                return ordinary
+        raise
 
 
 def _checked_force(operator: Operator, forced: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,7 +107,7 @@ def _make_plan(
         warnings=tuple(builder.warnings),
     )
     route = builder.forced["route"]
-    if route is not None and x.size and plan.steps and route not in plan.routes:
+    if route is not None and plan.route != EMPTY and route not in plan.routes:
         raise OperatorError(
             f"route {route} cannot run this call, which takes {plan.route} ({plan.reason}); "
             f"the routes of {operator.name} are {', '.join(operator.routes)}"

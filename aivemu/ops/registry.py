@@ -4,18 +4,11 @@ from __future__ import annotations
 
 import importlib
 
+from aivemu.operator_names import NAMES
 from aivemu.ops.errors import OperatorError
 from aivemu.ops.operator import Operator, plain
 
-NAMES: tuple[str, ...] = (
-    "neg",
-    "unique",
-    "unique_consecutive",
-    "sort",
-    "kthvalue",
-    "topk",
-    "median",
-)  # fmt: skip
+__all__ = ["NAMES", "get", "operators"]
 
 
 def get(name: str) -> Operator:

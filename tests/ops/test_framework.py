@@ -1,6 +1,8 @@
 import itertools
 import json
 import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -135,6 +137,31 @@ def test_every_operator_plans_its_own_thresholds(name):
                 assert plan.route in operator.routes
                 assert plan.reason
     assert json.loads(json.dumps(plan.to_dict()))["route"] == plan.route
+
+
+@pytest.mark.parametrize("name", registry.NAMES)
+def test_every_reported_route_can_be_forced(name):
+    operator = registry.get(name)
+    k = {"k": 1} if operator.attribute("k") else {}
+    for soc, dtype in [("950", float32), ("950", int64), ("910", float32)]:
+        if dtype not in operator.dtypes_on(Target.of(soc).soc):
+            continue
+        thresholds = operator.thresholds(dtype, Target.of(soc, 3))
+        for shape, attributes in [((0, 2), k), *((each.shape, each.attributes) for each in thresholds)]:
+            plan = aivemu.plan(name, shape, dtype, soc, 3, **attributes)
+            for route in plan.routes:
+                forced = aivemu.plan(name, shape, dtype, soc, 3, route=route, **attributes)
+                assert route in forced.routes
+                assert route != plan.route or (forced.routes, forced.tiling) == (plan.routes, plan.tiling)
+    with pytest.raises(OperatorError, match="route empty cannot run this call"):
+        aivemu.plan(name, (3, 2), route="empty", **k)
+
+
+def test_importing_the_package_names_every_operator_and_loads_none():
+    code = "import sys, aivemu; print(*aivemu.__all__); print(*sys.modules)"
+    exported, loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert set(registry.NAMES) <= set(exported.split())
+    assert [name for name in loaded.split() if name.startswith(("aivemu.", "numpy"))] == ["aivemu.operator_names"]
 
 
 def test_identical_calls_share_a_plan():

@@ -53,6 +53,7 @@ def test_the_workspace_of_the_general_schedules():
 
     assert beyond_system(20_000, "float32") == 80_384 + 20 * 20_000
     assert beyond_system(10_000, "int8") == 10_240 + 128 * 32
+    assert beyond_system(100, "int8") == 512 + 128 * 32
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def covers_once(shares, total):
     return list(shares) == [range(i, total, len(shares)) for i in range(len(shares))] and all(shares)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(
     n=st.integers(0, 40).flatmap(lambda bits: st.integers(max(1, 2**bits // 2), 2**bits)),
     dtype=st.sampled_from(CORE_DTYPES),

@@ -24,7 +24,7 @@ def infer(x: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Output, Output]:
 
 def plan(b: Builder, x: Tensor, values: Tensor, indices: Tensor, k: int, dim: int, keepdim: bool) -> None:
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         return
     rows = layout.rows(b, x, dim)
     ordered, order = b.temporary("sorted values", rows.shape, x.dtype), b.temporary("sorted indices", rows.shape, int64)

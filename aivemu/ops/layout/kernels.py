@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import aivemu.asc as asc
 from aivemu.ops.layout.tiling import Walk
-from aivemu.ops.shared.tiles import Spread, own_tiles, vector_barrier
+from aivemu.ops.shared.tiles import Spread, own_tiles
 from aivemu.ops.ub import UbLayout
 
 
@@ -44,10 +44,10 @@ def gather_view(x: asc.GlobalAddress, y: asc.GlobalAddress, view: Walk, tiling: 
     src, dst, ub = asc.GlobalTensor(x), asc.GlobalTensor(y), layout.allocate(asc.TPipe())
     for start, count in own_tiles(tiling):
         asc.lane_index(ub.places, count, start, view.shape, view.strides)
-        vector_barrier()
+        asc.vector_barrier()
         tile = ub.outputs.alloc_tensor(y.dtype)
         asc.simt_gather(tile, src, ub.places, count)
-        vector_barrier()
+        asc.vector_barrier()
         send(ub.outputs, dst[start:], tile, count)
 
 
@@ -58,9 +58,9 @@ def scatter_view(x: asc.GlobalAddress, y: asc.GlobalAddress, view: Walk, tiling:
     for start, count in own_tiles(tiling):
         tile = fetch(ub.inputs, src[start:], count)
         asc.lane_index(ub.places, count, start, view.shape, view.strides)
-        vector_barrier()
+        asc.vector_barrier()
         asc.simt_scatter(dst, tile, ub.places, count)
-        vector_barrier()
+        asc.vector_barrier()
         ub.inputs.free_tensor(tile)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from aivemu.ops import Attribute, Call, Operator, OperatorError
 from aivemu.ops.median.plan import DTYPES, ROUTES, infer, plan, thresholds
 from aivemu.ops.median.tiling import DEFAULT_WAYS
+from aivemu.ops.shared.schedules import SCHEDULES
 
 __all__ = ["OPERATOR"]
 
@@ -37,6 +38,7 @@ OPERATOR = Operator(
     infer=infer,
     plan=plan,
     routes=ROUTES,
+    borrowed_routes=tuple(SCHEDULES),
     variants=("BigSort:ways=2",),
     thresholds=thresholds,
     options=(

@@ -49,7 +49,7 @@ def plan(b: Builder, x: Tensor, values: Tensor, indices: Tensor | None, dim: int
     if not 2 <= ways <= MOST_WAYS:
         raise OperatorError(f"ways (BigSort's K) must be from 2 to {MOST_WAYS}, not {ways}")
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         if dim is None:
             layout.fill(b, values, _median_of_nothing(x.dtype))
         return

@@ -10,7 +10,6 @@ import aivemu.asc as asc
 from aivemu.base.arith import ceil_div
 from aivemu.base.dtypes import DType, bfloat16, float16, float32, int8, int16, int32, int64, uint8, uint16
 from aivemu.base.soc import REPEAT_BYTES, Soc
-from aivemu.ops.shared.tiles import vector_barrier
 
 INT64_A_REPEAT = REPEAT_BYTES // int64.itemsize
 
@@ -33,9 +32,9 @@ def flip_sign(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) -> Non
 def through_float32(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) -> None:
     """A bfloat16 is the high half of a float32. Unlike a cast, taking that half back keeps a NaN's bits."""
     asc.cast(ub.floats, x, _EXACT, count)
-    vector_barrier()
+    asc.vector_barrier()
     flip_sign(ub.floats, ub.floats, count, ub)
-    vector_barrier()
+    asc.vector_barrier()
     _pick(y, ub.floats.reinterpret_cast(bfloat16), _HIGH_HALVES, count)
 
 
@@ -43,17 +42,17 @@ def through_int16(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) ->
     """Bytes only cast to and from float16, and casts saturate. So wrap in the top byte of an int16."""
     low_byte = ub.words.reinterpret_cast(int16 if x.dtype is int8 else uint16)
     asc.cast(ub.halves, x, _EXACT, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.cast(ub.words, ub.halves, _NEAREST, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.muls(ub.words, ub.words, -(1 << 8), count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.shift_right(low_byte, low_byte, 8, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.cast(ub.halves, ub.words, _EXACT, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.cast(y, ub.halves, _NEAREST, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def by_halves(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) -> None:
@@ -64,9 +63,9 @@ def by_halves(y: asc.LocalTensor, x: asc.LocalTensor, count: int, ub: Ub) -> Non
     # The lesser of low and -low is negative, unless low is 0.
     _pick(ub.negated_lows, y_halves, _LOW_HALVES, count)
     asc.min(ub.lows, ub.lows, ub.negated_lows, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.cast(ub.borrows, ub.lows, _EXACT, count)
-    vector_barrier()
+    asc.vector_barrier()
     # The cast extended that sign: each high half of `borrows` is now -1 or 0.
     repeats = ceil_div(count, INT64_A_REPEAT)
     asc.add(y_halves, y_halves, borrows, _HIGH_HALVES_MASK, repeats, asc.BinaryRepeatParams())

@@ -21,7 +21,7 @@ def infer(x: Tensor) -> tuple[Output]:
 
 def plan(b: Builder, x: Tensor, out: Tensor) -> None:
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         return
     no_kernel = "" if x.dtype in UB_PARTS else f"the vector cores have no {x.dtype}"
     route = b.choose(Route("aicore", f"the vector cores take {x.dtype}", refusal=no_kernel), Route("aicpu", no_kernel))

@@ -57,6 +57,27 @@ def merge_groups(front: asc.LocalTensor, back: asc.LocalTensor, count: int) -> a
     return front
 
 
+def merge_rows(front: asc.LocalTensor, back: asc.LocalTensor, count: int, length: int) -> asc.LocalTensor:
+    """As `merge_groups`, for `count` records in rows that are all merged at once. `length` is a power of two."""
+    run = GROUP
+    while run < length:
+        ways = min(WAYS, length // run)
+        merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))
+        asc.vector_barrier()
+        front, back, run = back, front, ways * run
+    return front
+
+
+def record_indices(
+    dst: asc.LocalTensor, records: asc.LocalTensor, picks: asc.LocalTensor, count: int, first: int = 0, step: int = 1
+) -> None:
+    """dst = the indices of `count` records, `step` apart from record `first` on. `picks` is uint32 scratch."""
+    asc.lane_index(picks, count, strides=(RECORD * step,), offset=RECORD * first + 1)
+    asc.vector_barrier()
+    asc.lane_gather(dst, records.reinterpret_cast(asc.uint32), picks, count)
+    asc.vector_barrier()
+
+
 def _number(t: RowsTiling, ub: SimpleNamespace, first: int, count: int) -> None:
     """ub.index = the places in the row of the elements from `first` on, in reading order."""
     direction, origin = (1, 0) if t.descending else (-1, t.length - 1)
@@ -82,12 +103,8 @@ def _sort_groups(ub: SimpleNamespace, count: int) -> None:
 
 def _read_indices(t: RowsTiling, ub: SimpleNamespace, records: asc.LocalTensor, count: int) -> None:
     """ub.index = the indices of `count` sorted records, in the order of the output."""
-    picks = ub.scores.reinterpret_cast(asc.uint32)
-    stride, origin = (RECORD, 1) if t.descending else (-RECORD, RECORD * count - 1)
-    asc.lane_index(picks, count, strides=(stride,), offset=origin)
-    asc.vector_barrier()
-    asc.lane_gather(ub.index, records.reinterpret_cast(asc.uint32), picks, count)
-    asc.vector_barrier()
+    first, step = (0, 1) if t.descending else (count - 1, -1)
+    record_indices(ub.index, records, ub.scores.reinterpret_cast(asc.uint32), count, first, step)
 
 
 def _store_sorted(gm: SortMemory, ub: SimpleNamespace, start: int, count: int) -> None:
@@ -218,14 +235,3 @@ def plan_multi_core_merge(job: SortJob) -> SortPlan:
         ("records b", max(first_bytes, 20 * job.length - first_bytes), phases),
     ]
     return SortPlan(phase, cores, {"sort tiles": strided(cores, cores)}, barriers, scratch)
-
-
-def merge_rows(front: asc.LocalTensor, back: asc.LocalTensor, count: int, length: int) -> asc.LocalTensor:
-    """As `merge_groups`, for `count` records in rows that are all merged at once. `length` is a power of two."""
-    run = GROUP
-    while run < length:
-        ways = min(WAYS, length // run)
-        merge_lists(back, [front[RECORD * run * way :] for way in range(ways)], [run] * ways, count // (ways * run))
-        asc.vector_barrier()
-        front, back, run = back, front, ways * run
-    return front

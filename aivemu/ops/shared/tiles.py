@@ -57,6 +57,3 @@ def tiles(start: int, stop: int, step: int) -> Iterator[tuple[int, int]]:
 def own_tiles(t: Spread) -> Iterator[tuple[int, int]]:
     start = block_index() * t.share
     return tiles(start, min(start + t.share, t.total), t.step)
-
-
-vector_barrier = asc.vector_barrier

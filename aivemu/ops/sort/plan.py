@@ -25,7 +25,7 @@ def infer(x: Tensor, dim: int, **_: bool) -> tuple[Output, Output]:
 
 def plan(b: Builder, x: Tensor, values: Tensor, indices: Tensor, dim: int, descending: bool, stable: bool) -> None:
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         return
     rows = layout.rows(b, x, dim)
     with layout.staged(b, values, dim) as dense_values, layout.staged(b, indices, dim) as dense_indices:

@@ -2,6 +2,7 @@
 
 from aivemu.base.dtypes import CORE_DTYPES, bfloat16, float16, float32, float64, int8, int16, int32, int64, uint8
 from aivemu.ops import Attribute, Call, Operator
+from aivemu.ops.shared.schedules import SCHEDULES
 from aivemu.ops.topk.plan import ROUTES, infer, plan
 from aivemu.ops.topk.thresholds import thresholds
 
@@ -26,5 +27,6 @@ OPERATOR = Operator(
     infer=infer,
     plan=plan,
     routes=ROUTES,
+    borrowed_routes=tuple(SCHEDULES),
     thresholds=thresholds,
 )

@@ -47,8 +47,11 @@ def plan(
     sorted: bool,
     sort_policy: int,
 ) -> None:
-    if not x.size or not k:
-        b.take("empty", "k is 0" if x.size else "the input has no elements")
+    if not x.size:
+        b.take_empty()
+        return
+    if not k:
+        b.take_empty("k is 0")
         return
     axis, length = x.axis(dim), x.length(dim)
     bitonic = sorted and sort_policy == BITONIC_POLICY and k in modes.BITONIC_K

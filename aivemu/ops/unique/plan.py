@@ -34,7 +34,7 @@ def plan(
     if b.call == "aclnnUnique2" and counts and (idle := b.tensors.get("inverseOut")):
         _check_inverse_for_counts(x, idle)
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         return
     not_on_cores = why_not_on_cores(b, x.dtype)
     not_fused = not_on_cores or _why_not_fused(x, values, inverse, counts, dim)
@@ -83,7 +83,7 @@ def _add_fused(b: Builder, x: Tensor, values: Tensor) -> None:
     dedup = plan_dedup(b, DedupJob(b.target, x.dtype, x.size, simt=sort.phase.ub.simt), b.target.cores)
     blocks = max(sort.cores, len(dedup.shares))
     shared = align_up(x.nbytes, VALUES_ALIGNMENT)
-    slots = slots_region(blocks, shared, phase=sort.barriers + 1)
+    slots = slots_region(b.target.cores, shared, phase=sort.barriers + 1)
     regions = [Region("sorted values", 0, x.nbytes), *sort.regions(shared), *([slots] if dedup.exchanges else [])]
     arguments = (x, values, b.shape_buffer(), b.scratch(regions, slots.end), sort.phase, dedup.phase)
     work = {**sort.work, "dedup elements": dedup.shares}

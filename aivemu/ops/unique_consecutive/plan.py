@@ -43,7 +43,7 @@ def plan(
     b: Builder, x: Tensor, values: Tensor, inverse: Tensor | None, counts: Tensor | None, dim: int | None, **_: bool
 ) -> None:
     if not x.size:
-        b.take("empty", "the input has no elements")
+        b.take_empty()
         return
     obstacle = why_not_on_cores(b, x.dtype)
     if obstacle or b.forced["route"] == "aicpu":

@@ -18,7 +18,7 @@ from aivemu.ops import UbLayout
 from aivemu.ops.median.kernels.keys import key_range, key_tiles, nan_key, zero_key
 from aivemu.ops.median.kernels.results import Memory, first_holder, write_element
 from aivemu.ops.median.tiling import BigSortTiling
-from aivemu.ops.shared.tiles import block_index, vector_barrier
+from aivemu.ops.shared.tiles import block_index
 
 
 @asc.jit(auto_sync=False)
@@ -91,7 +91,7 @@ def _tally(team: _Team, offsets: asc.LocalTensor, count: int, shift: int, bucket
     """Add some candidates, given as offsets from lo, to this core's tally. It overwrites them."""
     ub, ways = team.ub, team.ways
     asc.radix_digit(ub.where, offsets, count, shift)
-    vector_barrier()
+    asc.vector_barrier()
     asc.histogram(ub.counts, ub.where, count, buckets)
     asc.fence(asc.HardEvent.V_S)
     filled = [ub.counts.get_value(bucket) != 0 for bucket in range(buckets)]
@@ -102,12 +102,12 @@ def _tally(team: _Team, offsets: asc.LocalTensor, count: int, shift: int, bucket
             # bucket's first key, and the greatest is the last key of the one before.
             asc.lane_map("sub", offsets, offsets, (bucket - origin) << shift, count)
             origin = bucket
-            vector_barrier()
+            asc.vector_barrier()
             if filled[bucket]:
                 asc.lane_reduce("min", ub.above[bucket:], offsets, count)
             if filled[bucket - 1]:
                 asc.lane_reduce("max", ub.below[bucket:], offsets, count)
-            vector_barrier()
+            asc.vector_barrier()
     least, greatest = ub.tally[ways:], ub.tally[2 * ways :]
     asc.lane_map("add", ub.tally, ub.tally, ub.counts, buckets)
     asc.lane_map("min", least, least, ub.above, buckets)
@@ -116,7 +116,7 @@ def _tally(team: _Team, offsets: asc.LocalTensor, count: int, shift: int, bucket
 
 def _write_key(gm: Memory, ub: SimpleNamespace, key: int) -> None:
     asc.lane_fill(ub.keys, key, 1)
-    vector_barrier()
+    asc.vector_barrier()
     asc.radix_value(ub.medians, ub.keys, 1)
     asc.fence(asc.HardEvent.V_MTE3)
     gm.store(ub, 0, 1)
@@ -140,7 +140,7 @@ class _Candidates:
         self._narrowed, self._pool_origin = True, lo
         if self._pooled:
             asc.lane_cast(ub.keys, ub.pool, self._pooled)
-            vector_barrier()
+            asc.vector_barrier()
             yield ub.keys, self._pooled
 
     def _stream(self, lo: int, hi: int) -> Iterator[tuple[asc.LocalTensor, int]]:
@@ -159,16 +159,16 @@ class _Candidates:
             if kept:
                 asc.lane_cast(ub.pool[self._pooled :], ub.keys, kept)
                 self._pooled += kept
-        vector_barrier()
+        asc.vector_barrier()
 
     def _keep(self, keys: asc.LocalTensor, count: int, origin: int, span: int) -> int:
         """Count the keys from `origin`, and pack those that are then at most `span`. In the first round all are."""
         asc.lane_map("sub", keys, keys, origin, count)
-        vector_barrier()
+        asc.vector_barrier()
         if not self._narrowed:
             return count
         asc.lane_compare("le", self._ub.where, keys, span, count)
-        vector_barrier()
+        asc.vector_barrier()
         return int(asc.compact(keys, keys, self._ub.where, count))
 
 
@@ -205,7 +205,7 @@ class _Team:
         """The least lo, the greatest hi and the least place of all cores."""
         ub, ways = self.ub, self.ways
         self.clear()
-        vector_barrier()
+        asc.vector_barrier()
         for word, value in ((ways, lo), (2 * ways, hi), (ways + 1, place)):
             asc.lane_fill(ub.tally[word:], value, 1)
         self.exchange()

@@ -17,7 +17,7 @@ from aivemu.ops import UbLayout
 from aivemu.ops.median.kernels import keys
 from aivemu.ops.median.kernels.results import Memory, first_holder, first_set, own_rows, write_element
 from aivemu.ops.median.tiling import RowsTiling, compared_as
-from aivemu.ops.shared.tiles import tiles, vector_barrier
+from aivemu.ops.shared.tiles import tiles
 
 
 @asc.jit(auto_sync=False)
@@ -65,7 +65,7 @@ def _count(
 ) -> int:
     """How many scores stand in this relation to `other`. ub.where marks them."""
     asc.lane_compare(relation, ub.where, scores, other, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_reduce("sum", ub.count, ub.where, count)
     asc.fence(asc.HardEvent.V_S)
     number: int = ub.count.get_value(0).cast(asc.int64)
@@ -79,9 +79,9 @@ def _count_in_gm(x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int
         if x.dtype is asc.int32 and scores is not ub.values:
             # Less the probe's high piece, an element is exact wherever it is close enough to the probe to matter.
             asc.adds(scores, ub.high, -float(int(probe) & keys.HIGH_PIECE), count)
-            vector_barrier()
+            asc.vector_barrier()
             asc.add(scores, scores, ub.low, count)
-            vector_barrier()
+            asc.vector_barrier()
             bound = int(probe) & keys.LOW_PIECE
         total += _count(ub, "le", scores, bound, count)
     return total
@@ -99,7 +99,7 @@ def _load_scores(x: asc.GlobalTensor, ub: SimpleNamespace, start: int, count: in
             keys.piece_to_float32(ub.low, ub.values, keys.LOW_PIECE, count)
         else:
             keys.to_float32(scores, ub.values, getattr(ub, "halves", scores), count)
-            vector_barrier()
+            asc.vector_barrier()
     return scores
 
 

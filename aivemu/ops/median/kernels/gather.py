@@ -9,7 +9,6 @@ from aivemu.ops import UbLayout
 from aivemu.ops.median.kernels.keys import nan_key
 from aivemu.ops.median.kernels.results import Memory, own_rows
 from aivemu.ops.median.tiling import RowsTiling
-from aivemu.ops.shared.tiles import vector_barrier
 
 
 @asc.jit(auto_sync=False)
@@ -44,11 +43,11 @@ def gather_medians(
         if (nan := nan_key(ordered.dtype)) is not None:
             _gather_keys(ub.keys, gm, ub, ub.lasts, rows)
             asc.lane_compare("eq", ub.where, ub.keys, nan, rows)
-            vector_barrier()
+            asc.vector_barrier()
             asc.lane_select(ub.places, ub.where, ub.lasts, ub.places, rows)
         if order is not None:
             _move_to_first_equal(gm, ub, rows, t.length)
-        vector_barrier()
+        asc.vector_barrier()
         asc.simt_gather(ub.medians, gm.x, ub.places, rows)
         if order is not None:
             asc.simt_gather(ub.indices, asc.GlobalTensor(order), ub.places, rows)
@@ -58,11 +57,11 @@ def gather_medians(
 
 
 def _gather_keys(dst: asc.LocalTensor, gm: Memory, ub: SimpleNamespace, places: asc.LocalTensor, rows: int) -> None:
-    vector_barrier()
+    asc.vector_barrier()
     asc.simt_gather(ub.medians, gm.x, places, rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.radix_key(dst, ub.medians, rows)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _move_to_first_equal(gm: Memory, ub: SimpleNamespace, rows: int, length: int) -> None:
@@ -72,11 +71,11 @@ def _move_to_first_equal(gm: Memory, ub: SimpleNamespace, rows: int, length: int
     asc.lane_map("sub", starts, ub.lasts, length - 1, rows)
     for bit in reversed(range((length - 1).bit_length())):
         asc.lane_map("sub", ub.probes, ub.places, 1 << bit, rows)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_map("max", ub.probes, ub.probes, starts, rows)
         _gather_keys(ub.keys, gm, ub, ub.probes, rows)
         asc.lane_compare("eq", ub.where, ub.keys, ub.targets, rows)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_select(ub.places, ub.where, ub.probes, ub.places, rows)
         if bit:
-            vector_barrier()
+            asc.vector_barrier()

@@ -17,7 +17,6 @@ from aivemu.ops import UbLayout
 from aivemu.ops.median.kernels.keys import key_tiles
 from aivemu.ops.median.kernels.results import Memory, first_holder, number_owners, own_rows, write_element, write_rows
 from aivemu.ops.median.tiling import RowsTiling
-from aivemu.ops.shared.tiles import vector_barrier
 
 Reduction = tuple[Literal["sum", "min", "max"], asc.LocalTensor, asc.LocalTensor]
 """An operation, a total for each row, and the lanes to reduce into it."""
@@ -45,9 +44,9 @@ def median_heap(
 
 def _widest_range(ub: SimpleNamespace, rows: int) -> int:
     """It leaves each row's own range in ub.edges."""
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("sub", ub.edges, ub.greatest, ub.least, rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_reduce("max", ub.parts, ub.edges, rows)
     asc.fence(asc.HardEvent.V_S)
     widest: int = ub.parts.get_value(0)
@@ -57,25 +56,25 @@ def _widest_range(ub: SimpleNamespace, rows: int) -> int:
 def _bisect(batch: _Batch, ub: SimpleNamespace, rows: int, rank: int) -> None:
     """One step for every row. It leaves a finished row as it is."""
     asc.lane_map("shr", ub.edges, ub.edges, 1, rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("sub", ub.edges, ub.greatest, ub.edges, rows)
-    vector_barrier()
+    asc.vector_barrier()
     for chunk, count in batch.chunks():
         asc.lane_gather(ub.spread, ub.edges, ub.owners, count)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_compare("lt", ub.where, ub.keys, ub.spread, count)
-        vector_barrier()
+        asc.vector_barrier()
         # Keys below the edge wrap round to the top, so the extreme differences belong to the edge's two neighbours.
         asc.lane_map("sub", ub.spread, ub.keys, ub.spread, count)
-        vector_barrier()
+        asc.vector_barrier()
         batch.fold(
             chunk, count, ("sum", ub.counts, ub.where), ("min", ub.above, ub.spread), ("max", ub.below, ub.spread)
         )
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_map("add", ub.above, ub.above, ub.edges, rows)
     asc.lane_map("add", ub.below, ub.below, ub.edges, rows)
     asc.lane_compare("gt", ub.where, ub.counts, rank, rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_select(ub.greatest, ub.where, ub.below, ub.greatest, rows)
     asc.lane_select(ub.least, ub.where, ub.least, ub.above, rows)
 
@@ -99,6 +98,6 @@ class _Batch:
         for part, (operation, totals, lanes) in enumerate(reductions):
             asc.lane_reduce(operation, parts[part:] if chunk else totals, lanes, count // self._rows, self._rows)
         if chunk:
-            vector_barrier()
+            asc.vector_barrier()
             for part, (operation, totals, _) in enumerate(reductions):
                 asc.lane_map("add" if operation == "sum" else operation, totals, totals, parts[part:], 1)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import aivemu.asc as asc
 from aivemu.base.dtypes import DType
-from aivemu.ops.shared.tiles import tiles, vector_barrier
+from aivemu.ops.shared.tiles import tiles
 
 LOW_PIECE, HIGH_PIECE = 0xFFFF, -0x10000
 """Masks that cut an int32 into two terms, each of which float32 holds exactly."""
@@ -28,7 +28,7 @@ def key_tiles(x: asc.GlobalTensor, ub: SimpleNamespace, start: int, stop: int, t
         asc.load(ub.values, x[first:], count)
         asc.fence(asc.HardEvent.MTE2_V)
         asc.radix_key(ub.keys, ub.values, count)
-        vector_barrier()
+        asc.vector_barrier()
         yield first, count
 
 
@@ -48,7 +48,7 @@ def to_float32(dst: asc.LocalTensor, src: asc.LocalTensor, halves: asc.LocalTens
     """dst = src, exactly, for types of 8 and 16 bits. Bytes go by way of `halves`."""
     if src.dtype.itemsize == 1:
         asc.cast(halves, src, asc.RoundMode.CAST_NONE, count)
-        vector_barrier()
+        asc.vector_barrier()
         src = halves
     if src.dtype is asc.int16 and asc.get_soc().family == "910":
         asc.lane_cast(dst, src, count)
@@ -60,5 +60,5 @@ def piece_to_float32(dst: asc.LocalTensor, src: asc.LocalTensor, piece: int, cou
     """dst = one 16-bit piece of the int32 src."""
     masked = dst.reinterpret_cast(asc.int32)
     asc.lane_map("and", masked, src, piece, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.cast(dst, masked, asc.RoundMode.CAST_NONE, count)

@@ -14,8 +14,8 @@ from aivemu.ops import UbLayout
 from aivemu.ops.median.kernels.keys import HIGH_PIECE, LOW_PIECE, nan_key, piece_to_float32, to_float32
 from aivemu.ops.median.kernels.results import Memory, number_owners, own_rows, write_rows
 from aivemu.ops.median.tiling import RowsTiling
-from aivemu.ops.shared.merge import GROUP, RECORD, WAYS, merge_lists
-from aivemu.ops.shared.tiles import tiles, vector_barrier
+from aivemu.ops.shared.merge import GROUP, RECORD, merge_rows, record_indices
+from aivemu.ops.shared.tiles import tiles
 
 _PADDING = 8
 """One block of -inf lies before the packed scores, for the padding lanes to fetch."""
@@ -47,11 +47,11 @@ def _number_sources(ub: SimpleNamespace, tile: int, length: int, padded: int) ->
     """ub.sources = for each lane of the padded rows, where its score lies among the packed ones."""
     asc.lane_index(ub.sources, tile, shape=(padded,), strides=(length, 1), offset=_PADDING)
     asc.lane_index(ub.places, tile, shape=(padded,), strides=(0, 1))
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("lt", ub.where, ub.places, length, tile)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_select(ub.sources, ub.where, ub.sources, 0, tile)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _sort(ub: SimpleNamespace, tile: int, rows: int, length: int, padded: int) -> asc.LocalTensor:
@@ -61,22 +61,17 @@ def _sort(ub: SimpleNamespace, tile: int, rows: int, length: int, padded: int) -
     for piece in (LOW_PIECE, HIGH_PIECE) if ub.values.dtype is asc.int32 else (None,):
         scores, order = back, back[tile:].reinterpret_cast(asc.uint32)
         if piece == HIGH_PIECE:
-            _read_indices(order, front, scores.reinterpret_cast(asc.uint32), lanes, 0, 1)
+            record_indices(order, front, scores.reinterpret_cast(asc.uint32), lanes)
         else:
             asc.lane_cast(order, ub.sources, lanes)
         _pack_scores(front, ub.values, piece, tile, rows * length)
         asc.lane_gather(scores, front, order, lanes)
-        vector_barrier()
+        asc.vector_barrier()
         for first, count in tiles(0, lanes, GROUP * _MOST_REPEATS):
             asc.sort32(front[RECORD * first :], scores[first:], order[first:], count // GROUP)
-        vector_barrier()
-        run = GROUP
-        while run < padded:
-            ways = min(WAYS, padded // run)
-            lists = [front[RECORD * run * way :] for way in range(ways)]
-            merge_lists(back, lists, [run] * ways, repeats=lanes // (ways * run))
-            vector_barrier()
-            front, back, run = back, front, ways * run
+        asc.vector_barrier()
+        if merge_rows(front, back, lanes, padded) is back:
+            front, back = back, front
     records: asc.LocalTensor = front
     return records
 
@@ -90,35 +85,25 @@ def _pack_scores(dst: asc.LocalTensor, values: asc.LocalTensor, piece: int | Non
             to_float32(scores, values, scores[tile:].reinterpret_cast(asc.float16), count)
         else:
             piece_to_float32(scores, values, piece, count)
-        vector_barrier()
+        asc.vector_barrier()
         values = scores
     asc.muls(scores, values, -1.0, count)
-    vector_barrier()
-
-
-def _read_indices(
-    dst: asc.LocalTensor, records: asc.LocalTensor, picks: asc.LocalTensor, count: int, first: int, step: int
-) -> None:
-    """dst = the indices of `count` records, `step` apart from record `first` on."""
-    asc.lane_index(picks, count, strides=(RECORD * step,), offset=RECORD * first + 1)
-    vector_barrier()
-    asc.lane_gather(dst, records.reinterpret_cast(asc.uint32), picks, count)
-    vector_barrier()
+    asc.vector_barrier()
 
 
 def _pick_targets(
     ub: SimpleNamespace, records: asc.LocalTensor, rows: int, length: int, padded: int, middle: int
 ) -> None:
     """ub.targets = the key of each row's middle record, or NaN's if the row has a NaN."""
-    _read_indices(ub.picks, records, ub.picks, rows, middle, padded)
+    record_indices(ub.picks, records, ub.picks, rows, middle, padded)
     asc.lane_map("sub", ub.picks, ub.picks, _PADDING, rows)
     asc.radix_key(ub.keys, ub.values, rows * length)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_gather(ub.targets, ub.keys, ub.picks, rows)
     if (nan := nan_key(ub.values.dtype)) is not None:
         asc.lane_reduce("max", ub.spread, ub.keys, length, rows)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_compare("eq", ub.where, ub.spread, nan, rows)
-        vector_barrier()
+        asc.vector_barrier()
         asc.lane_select(ub.targets, ub.where, nan, ub.targets, rows)
-    vector_barrier()
+    asc.vector_barrier()

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import aivemu.asc as asc
 from aivemu.ops.median.kernels.keys import key_tiles
 from aivemu.ops.median.tiling import MOST_LANES, RowsTiling
-from aivemu.ops.shared.tiles import block_index, tiles, vector_barrier
+from aivemu.ops.shared.tiles import block_index, tiles
 
 
 class Memory:
@@ -40,7 +40,7 @@ def first_set(ub: SimpleNamespace, count: int) -> int | None:
     """The first of `count` lanes whose ub.where is set."""
     for start, lanes in tiles(0, count, min(ub.places.get_size(), MOST_LANES)):
         asc.lane_index(ub.places, lanes)
-        vector_barrier()
+        asc.vector_barrier()
         if asc.compact(ub.places, ub.places, ub.where[start:], lanes):
             place: int = ub.places.get_value(0).cast(asc.int64) + start
             return place
@@ -77,13 +77,13 @@ def write_rows(gm: Memory, ub: SimpleNamespace, row: int, rows: int, length: int
     count = rows * length
     asc.lane_gather(ub.spread, targets, ub.owners, count)
     asc.lane_index(ub.places, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_compare("eq", ub.where, ub.keys, ub.spread, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_select(ub.places, ub.where, ub.places, count, count)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_reduce("min", ub.firsts, ub.places, length, rows)
-    vector_barrier()
+    asc.vector_barrier()
     asc.lane_gather(ub.medians, ub.values, ub.firsts, rows)
     if gm.indices is not None:
         asc.lane_map("mod", ub.indices, ub.firsts, length, rows)

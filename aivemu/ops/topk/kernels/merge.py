@@ -8,7 +8,16 @@ from types import SimpleNamespace
 import aivemu.asc as asc
 from aivemu.base.arith import align_up, ceil_div
 from aivemu.ops import UbLayout
-from aivemu.ops.shared.merge import CHUNK, GROUP, RECORD, WAYS, merge_groups, merge_rows, merge_through_gm
+from aivemu.ops.shared.merge import (
+    CHUNK,
+    GROUP,
+    RECORD,
+    WAYS,
+    merge_groups,
+    merge_rows,
+    merge_through_gm,
+    record_indices,
+)
 from aivemu.ops.shared.tiles import block_index, tiles
 from aivemu.ops.topk.kernels.batches import Batch, batches, map_slots
 from aivemu.ops.topk.kernels.common import Memory, Problem, Split, own_rows
@@ -34,16 +43,9 @@ def _score(ub: SimpleNamespace, p: Problem, scores: asc.LocalTensor, count: int)
     asc.vector_barrier()
 
 
-def _record_indices(ub: SimpleNamespace, dst: asc.LocalTensor, records: asc.LocalTensor, count: int) -> None:
-    asc.lane_index(ub.keys, count, strides=(RECORD,), offset=1)
-    asc.vector_barrier()
-    asc.lane_gather(dst, records.reinterpret_cast(asc.uint32), ub.keys, count)
-    asc.vector_barrier()
-
-
 def _separate_rows(ub: SimpleNamespace, p: Problem, t: Batch, count: int) -> None:
     """Rows that were sorted together in one group come apart, still in order, by a second sort on their numbers."""
-    _record_indices(ub, ub.index, ub.front, count)
+    record_indices(ub.index, ub.front, ub.keys, count)
     asc.lane_map("div", ub.keys, ub.index, p.length, count)
     asc.vector_barrier()
     asc.lane_map("sub", ub.keys, t.batch, ub.keys, count)
@@ -100,7 +102,7 @@ def _store_chunk(ub: SimpleNamespace, p: Problem, row: Memory, records: asc.Glob
     count = min(CHUNK, p.k - first)
     asc.load(ub.front, records[RECORD * first :], RECORD * count)
     asc.fence(asc.HardEvent.MTE2_V)
-    _record_indices(ub, ub.index, ub.front, count)
+    record_indices(ub.index, ub.front, ub.keys, count)
     asc.simt_gather(ub.values, row.source, ub.index, count)
     asc.lane_cast(ub.indices, ub.index, count)
     asc.fence(asc.HardEvent.V_MTE3)
