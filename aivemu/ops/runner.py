@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
 from aivemu.base.dtypes import Array, uint8
+from aivemu.core.spec import Kernel
 from aivemu.gm.buffer import Buffer
 from aivemu.host.device import Device
 from aivemu.ops import registry
@@ -48,7 +50,7 @@ class _Run:
                 self._run_on_aicpu(step)
             else:
                 arguments = (self._bind(each, step) if isinstance(each, Tensor) else each for each in step.arguments)
-                self.device.launch(step.kernel, step.blocks, *arguments)
+                self.device.launch(cast(Kernel, step.kernel), step.blocks, *arguments)
         shapes = {name: self._reported_shape(name) for name in self.dynamic}
         for name, output in self.plan.outputs.items():
             if size := math.prod(shapes.get(name, output.shape)):
