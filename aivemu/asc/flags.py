@@ -25,7 +25,7 @@ _EVENTS = {
 _PIPE_IDS = {PipeID[f"PIPE_{name}"]: pipe for pipe, name in enumerate(PIPE_NAMES)}
 
 
-def _look_up(table: dict[Any, Any], kind: type, value: Any) -> Any:
+def _look_up(table: dict[Any, Any], kind: type[HardEvent | PipeID], value: Any) -> Any:
     if type(value) is not kind:
         raise UsageError(f"expected an asc.{kind.__name__}, not {value!r}")
     if value not in table:

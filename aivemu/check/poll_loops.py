@@ -31,7 +31,12 @@ def _awaited_loads(loop: ast.While) -> list[ast.Call]:
         if isinstance(node, ast.If) and any(isinstance(step, ast.Break | ast.Return) for step in node.body):
             deciding.append(node.test)
     tested = {name for test in deciding for name in _names(test, ast.Load)}
-    deciding += [node.value for node in nodes if isinstance(node, ast.Assign) and _names(node, ast.Store) & tested]
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.AugAssign) and (stored := _names(node, ast.Store) & tested):
+            if isinstance(node, ast.AugAssign) or stored & _names(node.value, ast.Load):
+                # A loop that counts can end by itself.
+                return []
+            deciding.append(node.value)
     calls = [call for node in deciding for call in ast.walk(node) if isinstance(call, ast.Call)]
     changing = _names(loop, ast.Store)
     return [call for call in calls if _callee(call) == _LOAD and not _names(call, ast.Load) & changing]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from aivemu.base.findings import KINDS, Finding, Line, short_line
-from aivemu.check.waits import AREA_NOT_ZERO
+from aivemu.check.waits import AREA_NOT_ZERO, WAIT_FOR_EVERY_FLAG
 
 _RACES = ("gm-race", "pipe-race")
 _PAIRED = (*_RACES, "stale-cache")
@@ -18,7 +18,7 @@ NEVER_WRITTEN = "never written"
 
 
 def unawaited(set_at: Line) -> str:
-    """How the help of a pipe-race begins if the flag that would cure it is set already."""
+    """How the help of a race begins if the flag that would cure it is set already."""
     return f"nothing has waited for the flag that {short_line(set_at)} sets"
 
 
@@ -62,7 +62,7 @@ def _follows_from(effect: Finding, cause: Finding) -> bool:
         return bool(_origins(effect) & _lines(cause))
     if effect.kind == "stale-cache" and cause.kind in _RACES:
         return _lines(effect) <= _lines(cause)
-    if effect.kind == "flag-misuse" and cause.kind == "pipe-race" and effect.subject.startswith("flag "):
+    if effect.kind == "flag-misuse" and cause.kind in _RACES:
         return any(cause.help.startswith(unawaited(line)) for line in _lines(effect))
     if effect.kind == "pipe-race" and cause.kind == "gm-race":
         return _barrier_drains(effect, cause)
@@ -73,6 +73,17 @@ def _follows_from(effect: Finding, cause: Finding) -> bool:
     if effect.kind in _RACES and cause.kind == "workspace-overlap":
         return bool(_lines(effect) & _lines(cause))
     return False
+
+
+def _with_unawaited_flag(race: Finding, findings: list[Finding]) -> Finding:
+    """A cross-core flag that is set between the two sides of a race, and left set, lacks only its wait."""
+    if race.kind == "gm-race" and race.sites:
+        first, last = min(_lines(race)), max(_lines(race))
+        for flag in findings:
+            if flag.help == WAIT_FOR_EVERY_FLAG and first < (set_at := flag.sites[0].where) < last:
+                cure = f"{unawaited(set_at)}: call asc.cross_core_wait_flag before the second of the two."
+                return dataclasses.replace(race, help=cure)
+    return race
 
 
 def _rank(finding: Finding) -> tuple[int, int]:
@@ -100,5 +111,6 @@ def verdict(seen: Iterable[Finding]) -> list[Finding]:
         related = [bug for bug in bugs if any(_same_bug(distinct[member], finding) for member in bug)]
         bugs = [bug for bug in bugs if bug not in related] + [sorted(itertools.chain([number], *related))]
     merged = [joined([distinct[member] for member in bug]) for bug in bugs]
+    merged = [_with_unawaited_flag(finding, merged) for finding in merged]
     merged.sort(key=lambda finding: (KINDS.index(finding.kind), sorted(_lines(finding))))
     return [effect for effect in merged if not any(_follows_from(effect, cause) for cause in merged)]

@@ -12,6 +12,7 @@ from aivemu.base.findings import Finding, Line, Site, short_line
 BARRIER, WORDS, POLL, POST, TAKE, FLAG = "barrier", "words", "poll", "post", "take", "flag"
 MOST_OUTSTANDING_FLAGS = 15
 AREA_NOT_ZERO = "needs zeros"
+WAIT_FOR_EVERY_FLAG = "wait for every cross-core flag that is set."
 
 Release = tuple[int, float]
 """A release's version, and its virtual time."""
@@ -125,7 +126,7 @@ class Waits:
             for block, sets in sorted(flag.sets.items()):
                 if len(sets) > consumed:
                     message = f"cross-core flag {key[0]} is still set when the kernel ends"
-                    self._misuse(key, block, sets[consumed][1], message, "wait for every flag that is set.")
+                    self._misuse(key, block, sets[consumed][1], message, WAIT_FOR_EVERY_FLAG)
 
     def diagnose(self, finished: dict[int, Line | None], cores: int) -> Finding:
         """Why no core can go on. `finished` has the last line at which each finished block was seen."""

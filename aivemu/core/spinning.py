@@ -7,10 +7,12 @@ compared, such as a clock or an iterator, counts as progress.
 
 from __future__ import annotations
 
+import dis
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
+from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -87,12 +89,33 @@ def _flattened(pending: list[Any]) -> Iterator[Any]:
             yield len(parts)
 
 
+@lru_cache(maxsize=256)
+def _hides_a_position(code: CodeType, offset: int) -> bool:
+    """Whether `offset` is in a `for` loop whose variable may not show how far it has come, as that of a range does."""
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for number, loop in enumerate(steps):
+        if loop.opname == "FOR_ITER" and loop.offset < offset < loop.argval:
+            start = max((each for each in range(number - 1) if steps[each].starts_line), default=0)
+            over_range = "range" in (steps[start].argval, steps[start + 1].argval)
+            target, *body = (step for step in steps[number + 1 :] if step.offset < loop.argval)
+            rebound = any(step.opname.startswith("STORE") and _variable(step) == _variable(target) for step in body)
+            if rebound or not over_range or not target.opname.startswith("STORE"):
+                return True
+    return False
+
+
+def _variable(store: dis.Instruction) -> Any:
+    return store.argval[0] if isinstance(store.argval, tuple) else store.argval
+
+
 def _variables(frame: FrameType | None) -> list[Any] | None:
     """Where the kernel stands and all that it can see, or None if that cannot be told."""
     roots: list[Any] = []
     try:
         while frame is not None:
             if not MACHINERY[frame.f_code.co_filename]:
+                if _hides_a_position(frame.f_code, frame.f_lasti):
+                    return None
                 roots += [frame.f_lasti, *frame.f_locals.values(), *_named_globals(frame.f_code, frame.f_globals)]
             elif frame.f_code.co_name == "enter":
                 break

@@ -23,6 +23,7 @@ from aivemu.host.terminal import Terminal
 _GRACE_SECONDS = 0.5
 """After one block fails, the others go on a little, so that both sides of a race that caused it are seen."""
 _ABORT_SECONDS = 1.0
+_YIELDS_BEFORE_A_NUDGE = 256
 
 
 @dataclass
@@ -158,7 +159,7 @@ class Hub:
         elif verb == link.YIELD:
             self._running.discard(core)
             self._resume(core, self._go(None))
-            self._nudge_pollers()
+            self._nudge_pollers(_YIELDS_BEFORE_A_NUDGE)
             self._terminal.leave(core)
         elif verb == link.SET_FLAG:
             self._release(self._waits.set_flag(*fields))
@@ -207,11 +208,11 @@ class Hub:
         # The core has said on the control page that it sleeps, and its message is still on the way.
         self._woken_early.add(core)
 
-    def _nudge_pollers(self) -> None:
+    def _nudge_pollers(self, patience: int = 1) -> None:
         """Ever more rarely while nothing happens, so that polling cores cannot keep one another awake."""
         self._nudges = self._nudges + 1 if self._nudged_at == self._events else 1
         self._nudged_at = self._events
-        if self._nudges.bit_count() == 1:
+        if self._nudges >= patience and self._nudges.bit_count() == 1:
             self._wake_pollers()
 
     def _wake_pollers(self, only_for_news: bool = False) -> None:

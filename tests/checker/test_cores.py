@@ -427,3 +427,12 @@ def test_atomics_give_no_order():
         asc.pipe_barrier(Pipe.PIPE_ALL)
 
     one("gm-race", "a[0]", hand_over(add, nothing), 2)
+
+
+def test_a_missing_cross_core_wait_is_one_race_that_names_the_flag():
+    def body(core, pipe, a, b):
+        asc.data_copy(a[core * N :], filled(pipe), N)
+        asc.cross_core_set_flag(1, 0, Pipe.PIPE_MTE3)
+        asc.data_copy(pipe.buffer(asc.int32, N), a[(1 - core) * N :], N)
+
+    one("gm-race", "call asc.cross_core_wait_flag", body, 2)

@@ -185,3 +185,8 @@ def test_a_race_is_named_by_its_region(dev):
 def test_regions_are_proved_before_any_core_runs(dev, kind, regions):
     one(kind, "a.keys", lambda *_: None, 2, in_workspace(dev, regions))
     assert dev.last_run.launches == []
+
+
+@pytest.mark.parametrize("shift", [asc.shift_left, asc.shift_right])
+def test_a_shift_by_a_negative_count(shift):
+    one("int-overflow", "by -1 places", lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), -1, N))

@@ -85,6 +85,31 @@ def test_loops_that_end_by_themselves_are_no_deadlock():
     clean(body)
 
 
+def test_for_loops_whose_variables_repeat_are_no_deadlock():
+    def body(core, pipe, a, b):
+        for index in [0] * 200:
+            a.get_value(index)
+        for _ in range(100):
+            for _ in range(2):
+                b.get_value(0)
+
+    clean(body)
+
+
+def test_a_poll_of_every_cores_word_that_one_never_sets():
+    def body(core, pipe, a, b):
+        if core:
+            asc.publish(a[core * LINE :], filled(pipe), 1)
+        arrived = 0
+        while arrived < 3:
+            arrived = 0
+            for other in range(3):
+                flush(a[other * LINE :])
+                arrived += a.get_value(other * LINE)
+
+    one("deadlock", "which it polls", body, 3, sync_words=["a"])
+
+
 def test_a_poll_with_barriers_in_its_loop_is_no_deadlock():
     def body(core, pipe, a, b):
         if core == 0:
@@ -121,6 +146,7 @@ def test_a_poll_with_no_flush_is_found_even_if_its_first_look_succeeds():
         ("while not a.get_value(0): flush(a)", set()),
         ("while a.get_value(i): i += 1", set()),
         ("while i < 3:\n total = a.get_value(0)\n i += 1", set()),
+        ("while i < a.get_value(0): i = i + 1", set()),
         ("while (", set()),
     ],
 )

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from aivemu.asc.vector import limits
+from aivemu.asc.vector.forms import Call
 from aivemu.asc.vector.lanewise import binary, unary, with_scalar
-from aivemu.base.dtypes import Array
+from aivemu.base.dtypes import Array, DType
+from aivemu.core.instruction import Instruction
 
 
 def _relu(x: Array) -> Any:
@@ -22,6 +24,15 @@ def _divide(x: Array, y: Array) -> Any:
 def _roomy(x: Array) -> Array:
     """Integers made wide enough for a result that is clamped afterwards."""
     return x if x.dtype.kind == "f" else x.astype(np.int64)
+
+
+def _shift(direction: Call) -> Call:
+    def meaning(x: Array, places: Any, op: Instruction, _: DType) -> Any:
+        if places < 0 and not op.scalar_mark:
+            op.report("int-overflow", f"{op.name} cannot shift by {places} places", "shift the other way instead.")
+        return direction(x, places)
+
+    return meaning
 
 
 add = binary("add", np.add, limits.ARITHMETIC)
@@ -50,8 +61,8 @@ maxs = with_scalar("maxs", np.maximum, limits.SCALAR_ARITHMETIC)
 mins = with_scalar("mins", np.minimum, limits.SCALAR_ARITHMETIC)
 leaky_relu = with_scalar("leaky_relu", lambda x, slope: np.where(x >= 0, x, x * slope), limits.FLOATS)
 axpy = with_scalar("axpy", lambda old, x, a: a * x + old, limits.ACCUMULATE, accumulates=True)
-shift_left = with_scalar("shift_left", np.left_shift, limits.SHIFT)
-shift_right = with_scalar("shift_right", np.right_shift, limits.SHIFT)
+shift_left = with_scalar("shift_left", _shift(np.left_shift), limits.SHIFT, wants_op=True)
+shift_right = with_scalar("shift_right", _shift(np.right_shift), limits.SHIFT, wants_op=True)
 
 abs = unary("abs", np.abs, limits.FLOATS_THEN_ALL)
 relu = unary("relu", _relu, limits.RELU)
