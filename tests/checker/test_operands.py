@@ -188,5 +188,8 @@ def test_regions_are_proved_before_any_core_runs(dev, kind, regions):
 
 
 @pytest.mark.parametrize("shift", [asc.shift_left, asc.shift_right])
-def test_a_shift_by_a_negative_count(shift):
+def test_a_shift_count_out_of_range(configure, shift):
+    configure(soc="910B")
+    clean(lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), 32, N))
+    one("int-overflow", "by 33 places", lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), 33, N))
     one("int-overflow", "by -1 places", lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), -1, N))

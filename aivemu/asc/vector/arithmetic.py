@@ -27,9 +27,9 @@ def _roomy(x: Array) -> Array:
 
 
 def _shift(direction: Call) -> Call:
-    def meaning(x: Array, places: Any, op: Instruction, _: DType) -> Any:
-        if places < 0 and not op.scalar_mark:
-            op.report("int-overflow", f"{op.name} cannot shift by {places} places", "shift the other way instead.")
+    def meaning(x: Array, places: Any, op: Instruction, dtype: DType) -> Any:
+        if not op.scalar_mark and (places < 0 or (places > dtype.bitwidth and op.soc.family != "950")):
+            op.report("int-overflow", f"{op.name} cannot shift by {places} places", f"use 0 to {dtype.bitwidth}.")
         return direction(x, places)
 
     return meaning
