@@ -50,6 +50,8 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
         if spec.path is not None:
             core.parcels.forget_edited_modules()
         if core.ub.size != spec.ub_size:
+            # Finished blocks are cycles, and each would hold on to the UB that it ran in.
+            gc.collect()
             core.ub = UnifiedBuffer(spec.ub_size)
         time = 0.0
         for number in range(index, spec.blocks, spec.cores):
