@@ -54,5 +54,6 @@ class Pacer:
             if self._has_peers and (sync or self._random.random() < rate):
                 self._link.ask(YIELD)
         elif self._schedule == "chaos":
-            if self._random.random() < _DELAYS_AT_FULL_RATE * (1 + 3 * sync) / self._points:
+            rate = _DELAYS_AT_FULL_RATE * (1 + 3 * sync) / self._points
+            if self._random.random() < rate:
                 time.sleep(_LONGEST_DELAY * self._slowness * self._random.random())
