@@ -59,7 +59,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise UsageError("a scheduler needs Dask: pip install 'aivemu[dask]'") from None
+            raise UsageError("a scheduler needs the extra aivemu[dask]: in a clone, pip install '.[dask]'") from None
         self._dask = distributed
         self._campaign = secrets.token_hex(8)
         self._parcel = ship("under stress", bench_arguments)[0]
