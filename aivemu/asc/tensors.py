@@ -24,6 +24,7 @@ __all__ = ["GlobalAddress", "GlobalTensor", "LocalTensor", "LocalTensorAuto"]
 
 View = TypeVar("View", bound="_Pointer")
 UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
+_new = object.__new__
 
 
 def require_ub_position(position: Any) -> TPosition:
@@ -33,27 +34,42 @@ def require_ub_position(position: Any) -> TPosition:
     return TPosition(position)
 
 
+class _Nowhere:
+    """The home and the dtype of a tensor that has none. A `__getattr__` on tensors would slow every instruction."""
+
+    def _refuse(self, *_: Any) -> Any:
+        raise UsageError("this tensor points nowhere yet: call set_global_buffer, or allocate it")
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self._refuse()
+
+    __setattr__ = __eq__ = __hash__ = _refuse
+
+
+_NOWHERE: Any = _Nowhere()
+
+
 class _Pointer(Operand):
-    _size: int | None = None
+    __slots__ = ("_size",)
+    _size: int | None
+
+    def __init__(self) -> None:
+        self.home, self.address, self.dtype, self._size = _NOWHERE, 0, _NOWHERE, None
 
     @classmethod
     def at(cls: type[View], home: Home, address: int, dtype: DType) -> View:
-        view = object.__new__(cls)
-        view.home, view.address, view.dtype = home, address, dtype
+        view = _new(cls)
+        view.home, view.address, view.dtype, view._size = home, address, dtype, None
         return view
 
     def _moved(self: View, elements: Any) -> View:
         steps = int(elements) if type(elements) in PLAIN_INTEGERS else checked_offset(elements)
-        view = object.__new__(type(self))
-        view.home, view.address, view.dtype = self.home, self.address + steps * self.dtype.itemsize, self.dtype
-        if self._size is not None:
-            view._size = self._size - steps
+        view, dtype, size = _new(type(self)), self.dtype, self._size
+        view.home, view.address, view.dtype = self.home, self.address + steps * dtype.itemsize, dtype
+        view._size = None if size is None else size - steps
         return view
-
-    def __getattr__(self, name: str) -> Any:
-        if name in Operand.__slots__:
-            raise UsageError(f"this {type(self).__name__} points nowhere yet: call set_global_buffer, or allocate it")
-        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
 
     def reinterpret_cast(self: View, dtype: Any) -> View:
         """The same bytes as another type."""
@@ -116,12 +132,12 @@ class _Tensor(_Pointer):
     def __getitem__(self: View, index: Any) -> View:
         if type(index) is not slice:
             return self._moved(index)
-        if index.step is not None and index.step != 1:
+        start, stop, step = index.start, index.stop, index.step
+        if step is not None and step != 1:
             raise UsageError("a tensor view has no step: use the strides of a copy or of a repeat form")
-        start = 0 if index.start is None else index.start
-        view = self._moved(start)
-        if index.stop is not None:
-            view._size = checked_offset(index.stop) - checked_offset(start)
+        view = self._moved(0 if start is None else start)
+        if stop is not None:
+            view._size = checked_offset(stop) - (0 if start is None else checked_offset(start))
         return view
 
     def __setitem__(self, index: Any, value: Any) -> None:
@@ -152,6 +168,7 @@ class GlobalTensor(_Tensor):
     """A tensor in GM. Giving the constructor what `set_global_buffer` takes is an extension."""
 
     def __init__(self, buffer: GlobalAddress | None = None, buffer_size: int | None = None) -> None:
+        super().__init__()
         if buffer is not None:
             self.set_global_buffer(buffer, buffer_size)
 
@@ -178,6 +195,7 @@ class LocalTensor(_Tensor):
     shape: tuple[int, ...] | None = None
 
     def __init__(self, dtype: Any = None, pos: Any = TPosition.VECIN, addr: int = 0, tile_size: int = 0) -> None:
+        super().__init__()
         if dtype is None:
             return
         op = issue("LocalTensor", S)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any, Literal
 
 import ml_dtypes
@@ -34,6 +33,9 @@ class DType:
         self.itemsize: int = self.dtype.itemsize
         self.bitwidth: int = 8 * self.itemsize
         self.spellings: tuple[str, ...] = spellings
+        least = -(1 << self.bitwidth - 1) if kind == "int" else 0
+        self.limits: tuple[int, int] = least, 1 if kind == "bool" else least + (1 << self.bitwidth) - 1
+        """The least and the greatest value of an integer type."""
         _BY_NUMPY[self.dtype] = self
         _BY_SPELLING.update(dict.fromkeys((name, *spellings), self))
 
@@ -43,17 +45,10 @@ class DType:
     def __reduce__(self) -> tuple[Any, ...]:
         return as_dtype, (self.name,)
 
-    @cached_property
+    @property
     def bits(self) -> DType:
         """The unsigned type of the same width."""
-        return as_dtype(f"uint{self.bitwidth}")
-
-    @cached_property
-    def limits(self) -> tuple[int, int]:
-        """The least and the greatest value of an integer type."""
-        if self.kind == "int":
-            return -(1 << self.bitwidth - 1), (1 << self.bitwidth - 1) - 1
-        return 0, 1 if self.kind == "bool" else (1 << self.bitwidth) - 1
+        return _BY_SPELLING[f"uint{self.bitwidth}"]
 
     # Kernels know the rest under pyasc's names.
     def sizeof(self) -> int:

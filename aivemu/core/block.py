@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import zlib
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from aivemu.base.arith import align_up
@@ -45,51 +44,49 @@ class Core:
 
 
 class Block:
+    __slots__ = (
+        "_findings", "_simt", "_start_us", "_ub_top", "checked", "compiler_syncs", "core", "exit_checks", "gm", "index",
+        "insert_sync", "instructions", "line", "ordering", "origins", "overflowed", "pacer", "peers", "phase",
+        "registers", "soc", "spec", "sync_sites", "timeline", "ub", "ub_bytes", "ub_claims", "ub_next", "ub_size",
+    )  # fmt: skip
+
     def __init__(self, core: Core, spec: Spec, soc: Soc, index: int, start_us: float) -> None:
         self.core, self.spec, self.soc, self.index = core, spec, soc, index
         self.checked = spec.check != "off"
         self.insert_sync = spec.insert_sync
         self.compiler_syncs = self.checked and (spec.auto_sync or spec.insert_sync)
-        self.ub_size = spec.ub_size
-        self.phase = 0
         self.instructions = 0
         self.line: Line | None = None
-        self.registers: dict[Any, Any] = {}
         self.exit_checks: list[Callable[[], None]] = []
+        self.overflowed = False
+        self._start_us = start_us
+
+    def _equip(self) -> None:
+        spec = self.spec
+        self.phase = 0
+        self.registers: dict[Any, Any] = {}
         self.sync_sites: set[tuple[str, str, int]] = set()
         self.origins: dict[Line, tuple[int, str, str]] = {}
+        self._findings: dict[Any, list[Any]] = {}
+        self.ub, self.ub_size = self.core.ub, spec.ub_size
+        self.ub.reset()
         self.ub_bytes = self.ub_next = 0
         self.ub_claims: dict[tuple[int, int, int, Line], None] = {}
         self._ub_top: Line | None = None
         self._simt: Line | None = None
-        self._findings: dict[Any, list[Any]] = {}
-        self.overflowed = False
-        self._start_us = start_us
-        self.pacer = Pacer(spec, index, core.link) if spec.schedule != "free" or spec.faults else None
-        self.ub = core.ub
-        self.ub.reset()
-
-    # An idle block needs none of these, and a launch has many idle blocks.
-    @cached_property
-    def timeline(self) -> Timeline:
-        return Timeline(self.soc, self.spec.cores, self.spec.blocks, self._start_us, self.spec.trace)
-
-    @cached_property
-    def ordering(self) -> Ordering:
-        return Ordering(self, self.timeline)
-
-    @cached_property
-    def gm(self) -> GmPort:
-        return GmPort(self)
-
-    @cached_property
-    def peers(self) -> Peers:
-        return Peers(self)
+        self.pacer = Pacer(spec, self.index, self.core.link) if spec.schedule != "free" or spec.faults else None
+        self.timeline = Timeline(self.soc, spec.cores, spec.blocks, self._start_us, spec.trace)
+        self.ordering = Ordering(self, self.timeline)
+        self.gm = GmPort(self)
+        self.peers = Peers(self)
 
     def drops(self, kind: str, line: Line) -> bool:
         """Note a sync site, and say whether an injected fault takes its order away."""
-        self.sync_sites.add((kind, *line))
-        return bool(self.spec.faults) and any(fault.hits(kind, line) for fault in self.spec.faults)
+        self.sync_sites.add((kind, line[0], line[1]))
+        return self._hit(kind, line) if self.spec.faults else False
+
+    def _hit(self, kind: str, line: Line) -> bool:
+        return any(fault.hits(kind, line) for fault in self.spec.faults)
 
     def site(self, line: Line, action: str = "", pipe: int = S) -> Site:
         return Site(self.index, PIPE_NAMES[pipe], *line, action)
@@ -201,3 +198,14 @@ class Block:
             timeline.barrier_us,
             timeline.busy,
         )
+
+
+class IdleBlock(Block):
+    """A launch has many idle blocks, so the parts are made on first use. It then turns into a plain, faster Block."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        self._equip()
+        self.__class__ = Block  # type: ignore[assignment]
+        return getattr(self, name)

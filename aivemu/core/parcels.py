@@ -37,10 +37,12 @@ class Parcels:
     def forget_edited_modules(self) -> None:
         """A user's module that this core had to import, as it could not travel by value, must not go stale."""
         since, self._checked_at = self._checked_at - _FILE_TIME_SECONDS, time.time()
+        if len(sys.modules) == len(self._own_modules):
+            return
         names = (name for name in sys.modules.keys() - self._own_modules if name.partition(".")[0] not in _OURS)
         files = {name: str(getattr(sys.modules[name], "__dict__", {}).get("__file__")) for name in names}
         users = {name: file for name, file in files.items() if file.endswith(".py") and not is_library(file)}
-        self._own_modules |= files.keys() - users.keys()
+        self._own_modules = sys.modules.keys() - users.keys()
         with suppress(OSError):
             if all(os.stat(file).st_mtime < since for file in users.values()):
                 return

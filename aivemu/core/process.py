@@ -17,7 +17,7 @@ from aivemu.base.faults import Fault
 from aivemu.base.findings import Line
 from aivemu.base.soc import SOCS
 from aivemu.core import link, os_hints, running
-from aivemu.core.block import Block, Core
+from aivemu.core.block import Block, Core, IdleBlock
 from aivemu.core.running import MACHINERY, Abort, Stop
 from aivemu.core.spec import Spec
 from aivemu.core.ub import UnifiedBuffer
@@ -40,7 +40,7 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
     core.link.send(link.READY)
     path = None
     while True:
-        spec = Spec(*core.link.next_launch())
+        spec = Spec._make(core.link.next_launch())
         if spec.faults:
             spec = spec._replace(faults=tuple(Fault(*fields) for fields in spec.faults))  # type: ignore[misc]
         if spec.path is not None and spec.path != path:
@@ -55,7 +55,7 @@ def serve(index: int, endpoint: str, control: Control, banks: list[Bank]) -> Non
             core.ub = UnifiedBuffer(spec.ub_size)
         time = 0.0
         for number in range(index, spec.blocks, spec.cores):
-            block = Block(core, spec, _SOCS[spec.soc], number, time)
+            block = IdleBlock(core, spec, _SOCS[spec.soc], number, time)
             if _run(block) != RETURNED:
                 break
             if block.instructions:

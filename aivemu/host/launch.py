@@ -197,7 +197,7 @@ class Launch:
     @property
     def _completed(self) -> bool:
         endings = self.outcome.endings
-        return len(endings) == self.report.blocks and all(ending == RETURNED for ending in endings.values())
+        return len(endings) == self.report.blocks and set(endings.values()) == {RETURNED}
 
     def _error(self, findings: list[Finding], cores: int) -> AivemuError | None:
         outcome, name = self.outcome, self._kernel.name

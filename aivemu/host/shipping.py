@@ -16,6 +16,7 @@ import cloudpickle
 
 from aivemu.base.errors import AivemuError, UsageError
 
+_ON_EVERY_CORE = ("aivemu", "builtins", "cloudpickle", "copyreg", "marshal", "numpy")
 _registry_lock = threading.Lock()
 
 
@@ -40,9 +41,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, FunctionType | type | ModuleType):
             name = value.__name__ if isinstance(value, ModuleType) else value.__module__
-            if str(name).partition(".")[0] not in ("aivemu", "builtins", "copyreg", "marshal", "numpy"):
+            module = sys.modules.get(name)
+            if str(name).partition(".")[0] in _ON_EVERY_CORE:
+                if getattr(module, getattr(value, "__qualname__", ""), None) is value:
+                    return NotImplemented
+            else:
                 self.foreign = True
-                module = sys.modules.get(name)
                 if (
                     module is not None
                     and isinstance(value, self._by_value)
