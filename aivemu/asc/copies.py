@@ -229,8 +229,11 @@ def load(dst: LocalTensor, src: GlobalTensor, count: int) -> None:
     op = transfer("data_copy_pad", dst, src)
     if op.pipe != MTE2:
         raise UsageError("load(dst, src, count) copies from a GlobalTensor to a LocalTensor")
-    if nbytes := op.integer(count, "count") * src.dtype.itemsize:
+    nbytes = op.integer(count, "count") * src.dtype.itemsize
+    if nbytes % BLOCK_BYTES:
         _load_rows(op, dst, src, Rows(1, nbytes, nbytes), 0, None)
+    elif nbytes:
+        _move(op, dst, nbytes, src, nbytes)
 
 
 def store(dst: GlobalTensor, src: LocalTensor, count: int) -> None:

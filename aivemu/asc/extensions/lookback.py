@@ -49,7 +49,7 @@ def _chain(op: Instruction, words: GlobalTensor, count: int, rows: int) -> list[
     pieces = []
 
     def all_set(seen: Array) -> bool:
-        return bool(seen.view(bits.dtype).min() >> shift)
+        return bool(seen.item(seen.argmin()) >> shift)
 
     while rows:
         first = rows - 1

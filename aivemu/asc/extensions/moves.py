@@ -81,7 +81,7 @@ def simt_scatter_buckets(
     stops = _indices(op, edges, _BUCKETS)
     lengths = stops.copy()
     lengths[1:] -= stops[:-1]
-    if lengths.min() < 0:
+    if lengths.item(lengths.argmin()) < 0:
         raise UsageError("the `edges` of simt_scatter_buckets must not decrease: pass a histogram's prefix sum")
     starts = (_indices(op, ends, _BUCKETS) & int(mask)) - lengths
     count = int(stops[-1])
