@@ -53,4 +53,5 @@ class aclOpExecutor:
         """Run the plan now, and give each dynamic output its shape. `scratch` is as for `run_plan`."""
         logger.info("%s: route %s, %d steps", self.plan.call, self.plan.route, len(self.plan.steps))
         for name, shape in run_plan(self.plan, self.device, self.memory(), scratch).items():
-            self.tensors[name].set_shape(shape)
+            planned = self.plan.tensors[name]
+            self.tensors[name].set_shape(shape, 1 if planned.is_contiguous else planned.strides[0])

@@ -8,7 +8,7 @@ import numpy as np
 
 from aivemu.acl.enums import aclError, aclrtMemcpyKind, aclrtMemMallocPolicy, member_of
 from aivemu.acl.pointers import allocations, device_bytes, is_device_pointer, is_null, overlap
-from aivemu.acl.status import c_call
+from aivemu.acl.status import c_call, logger
 from aivemu.acl.streams import Task, aclrtStream, live_stream, require_idle
 from aivemu.base.arrays import is_torch, shared_numpy
 from aivemu.base.current import current_device
@@ -98,7 +98,9 @@ def _transfer(call: str, target: Buffer | Array, source: Buffer | Array, stream:
     for action, spans in (("read", reads), ("write", writes)):
         for span in spans.values():
             require_idle(span, call, action, stream)
-    if not isinstance(target, Buffer):
+    if stream is not None and stream.error is not None:
+        logger.info("%s: not run, because earlier work on its stream failed", call)
+    elif not isinstance(target, Buffer):
         target[...] = source.host_view() if isinstance(source, Buffer) else source
     elif isinstance(source, Buffer):
         _copy_on_device(target, source)

@@ -53,11 +53,9 @@ class aclTensor:
             raise null_error(f"the data pointer of {tensor.name}")
         return device_bytes(self.data, (tensor.offset + tensor.span) * tensor.dtype.itemsize, tensor.name)
 
-    def set_shape(self, shape: Shape) -> None:
-        """Take the shape that the shape buffer reports. A strided vector keeps its stride."""
-        if not len(shape) == len(self.shape) == 1:
-            self.strides = dense_strides(shape)
-        self.shape = shape
+    def set_shape(self, shape: Shape, step: int) -> None:
+        """Take the shape that the shape buffer reports, for a result that lies in every `step`-th element."""
+        self.shape, self.strides = shape, tuple(step * stride for stride in dense_strides(shape))
 
 
 def live_tensor(value: Any, argument: str) -> aclTensor:

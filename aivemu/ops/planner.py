@@ -80,8 +80,9 @@ def _make_plan(
     for tensor in tensors.values():
         _check_tensor(tensor)
     for a, b in itertools.combinations(outputs, 2):
-        if tensors[a].is_contiguous and tensors[b].is_contiguous and tensors[a].overlaps(tensors[b]):
+        if tensors[a].shares_bytes(tensors[b]):
             raise OperatorError(f"{a} and {b} share memory: give each output its own")
+    tensors.update({name: _resizable(tensors[name]) for name, output in outputs.items() if output.dynamic})
 
     builder = Builder(target, call or operator.call_for(attributes, outputs).name, tensors, dict(forced))
     try:
@@ -152,6 +153,19 @@ def _check_output(tensor: Tensor, output: Output) -> None:
         raise OperatorError(f"{name} must have shape {list(output.shape)}, not {list(tensor.shape)}")
     if tensor.size and _repeats_elements(tensor):
         raise OperatorError(f"{name} has strides {list(tensor.strides)}, so its elements share memory: make it dense")
+
+
+def _resizable(tensor: Tensor) -> Tensor:
+    """A dynamic output, dense or as a strided vector. Only in those do strides still describe a result of any shape."""
+    if tensor.is_contiguous:
+        return tensor
+    axes = sorted((stride, size) for size, stride in tensor.axes if size > 1)
+    if any(stride * size != following for (stride, size), (following, _) in itertools.pairwise(axes)):
+        raise OperatorError(
+            f"{tensor.name} has shape {list(tensor.shape)} and strides {list(tensor.strides)}, but it takes the shape "
+            "of the result, so its elements must be evenly spaced: make it dense, or a vector"
+        )
+    return replace(tensor, shape=(tensor.size,), strides=(axes[0][0],))
 
 
 def _repeats_elements(tensor: Tensor) -> bool:

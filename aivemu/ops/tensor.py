@@ -6,11 +6,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
 from aivemu.base.dtypes import DType
 from aivemu.ops.errors import OperatorError
 
 MAX_RANK = 8
 Shape = tuple[int, ...]
+_OVERLAP_WORK = 100_000
 
 
 def dense_strides(shape: Sequence[int]) -> Shape:
@@ -75,6 +79,21 @@ class Tensor:
             return False
         (start, end), (other_start, other_end) = self._bytes(), other._bytes()
         return max(start, other_start) < min(end, other_end)
+
+    def shares_bytes(self, other: Tensor) -> bool:
+        """Whether two elements provably share a byte. Interleaved views overlap, and yet share none."""
+        if not self.overlaps(other):
+            return False
+        # NumPy decides this from addresses and strides alone, so the views need no memory behind them.
+        origin, views = np.empty(1, np.uint8), []
+        for each in (self, other):
+            width = each.dtype.itemsize
+            strides = (each._bytes()[0], *(stride * width * (size > 1) for size, stride in each.axes), 1)
+            views.append(as_strided(origin, (2, *each.shape, width), strides, writeable=False)[1])
+        try:
+            return bool(np.shares_memory(views[0], views[1], _OVERLAP_WORK))  # type: ignore[arg-type, unused-ignore]
+        except RuntimeError:  # Too hard to decide.
+            return False
 
     def coincides(self, other: Tensor) -> bool:
         """Whether each element lies just where the other's does."""

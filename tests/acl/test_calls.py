@@ -53,6 +53,38 @@ def test_a_strided_dynamic_output(dev, dtype):
     assert (out.read()[1:4:2].tolist(), out.read()[::2].tolist()) == ([4, 5], [7] * 5)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("dim", [None, 0])
+@pytest.mark.parametrize(
+    "pick",
+    [lambda a: a[:2].T, lambda a: a[:, ::2], lambda a: a[:, 1::2].T, lambda a: a.reshape(8, 2)[:, 1]],
+    ids=["transposed", "every other", "both", "vector"],
+)
+def test_the_reported_strides_lead_to_a_dynamic_result(dev, dtype, dim, pick):
+    x, out = Memory(np.array([[5, 4], [1, 2], [5, 4], [0, 9]], dtype)), Memory(np.full((4, 4), 7, dtype))
+    values, idle = out.tensor(pick), described([4], "int64")
+    if dim is None:
+        call("aclnnUnique", x.tensor(), True, False, values, idle)
+    else:
+        call("aclnnUniqueDim", x.tensor(), True, False, dim, values, idle, Memory(np.zeros(4, np.int64)).tensor())
+    stored, offset = out.read(), acl.aclGetViewOffset(values)[1]
+    strides = [stride * stored.itemsize for stride in acl.aclGetViewStrides(values)[1]]
+    result = np.ndarray(acl.aclGetViewShape(values)[1], dtype, stored, offset * stored.itemsize, strides)
+    assert result.tolist() == np.unique(x.array, axis=dim).tolist()
+    pick(stored)[...] = 7
+    assert (stored == 7).all()
+
+
+def test_outputs_may_interleave_but_not_share_a_byte(dev):
+    x, out = Memory(np.array([30, 10, 20])), Memory(np.zeros(12, np.int64))
+    even = out.tensor(lambda a: a[:6:2])
+    for pick in (lambda a: a[:6:2], lambda a: a[1:4], lambda a: a[1:10:3]):
+        status, message = refusal("aclnnSort", x.tensor(), True, 0, False, even, out.tensor(pick))
+        assert status == 161002 and "valuesOut and indicesOut share memory" in message
+    call("aclnnSort", x.tensor(), True, 0, False, even, out.tensor(lambda a: a[1:6:2]))
+    assert out.read()[:6].tolist() == [10, 1, 20, 2, 30, 0]
+
+
 def test_empty_input_needs_no_memory(dev):
     values = described([0, 3])
     status, size, executor = first_phase("aclnnUnique", described([0, 3]), True, False, values, described([0], "int64"))
@@ -116,6 +148,7 @@ def test_memory_and_device_must_last_until_the_second_phase(configure):
         (1, "yes", 161002, "sorted must be"),
         (3, described([3]), 161002, "valueOut must have room for 4"),
         (3, described([4], "float16"), 161002, "valueOut must have dtype float32"),
+        (3, described([2, 2], stride=[3, 1]), 161002, "must be evenly spaced"),
         (4, described([4], "int32"), 161002, "inverseOut must have dtype int64"),
         (4, described([2, 2], "int64"), 161002, "inverseOut must have shape [4]"),
         (4, described([4], "int64", stride=[0]), 161002, "share memory"),
@@ -160,7 +193,11 @@ def test_a_finding_comes_out_of_the_synchronization(dev):
     stream = acl.aclrtCreateStream()[1]
     queue("aclnnNeg", undefined, x.tensor(), stream=stream)
     queue("aclnnInplaceNeg", later.tensor(), stream=stream)
+    host = bytearray(16)
+    assert acl.aclrtMemcpyAsync(host, 16, x.pointer, 16, acl.ACL_MEMCPY_DEVICE_TO_HOST, stream) == 0
+    assert acl.aclrtMemsetAsync(later.pointer, 16, 0, 16, stream) == 0
     assert acl.aclrtSynchronizeStream(stream) == 361001
+    assert not any(host)
     assert "error[uninitialized]" in acl.aclGetRecentErrMsg()
     assert [finding.kind for finding in dev.last_run.findings] == ["uninitialized"]
     assert later.read().tolist() == [1] * 4
