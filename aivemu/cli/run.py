@@ -17,7 +17,7 @@ from aivemu.base.errors import KernelError
 from aivemu.base.soc import Target
 from aivemu.cli import inject, inputs, options, summary
 from aivemu.cli.attributes import OperatorName, split_attributes, with_attributes
-from aivemu.cli.files import Source, check_apart, check_destination, read_array, write_arrays
+from aivemu.cli.files import Source, check_apart, check_destination, files_for, read_array, write_arrays
 from aivemu.cli.output import error_fields, facts, finding_text, print_json, progress_bar, show, text
 from aivemu.cli.sizes import counted, parse_shape, require_memory
 from aivemu.host.device import Device
@@ -129,6 +129,11 @@ def command(
         forced.update(route=route, int64_counters=int64_counters)
         # Planning first refuses a bad call before any data is made or any core is started.
         plan = aivemu.plan(operator.name, shape=sizes, dtype=element, **on_target, **attributes, **forced)
+        if output is not None:
+            # The user never named the files beside it, so they must not replace one that the user did name.
+            files = files_for(output, (operator.outputs[name] for name in plan.outputs))
+            beside = {f"--output's {name}": path for name, path in files.items() if path != output}
+            check_apart(beside, {"--input": input, "--trace": trace, "--report": report})
         require_memory(_peak_memory(plan, verify), f"a run on {summary.tensor(element, sizes)}")
         if x is None:
             x = data.generate(sizes, element, str(dist), seed)

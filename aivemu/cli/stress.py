@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import signal
 import sys
 import threading
@@ -14,7 +15,7 @@ import typer
 from aivemu import stress
 from aivemu.base.errors import AivemuError, UsageError
 from aivemu.cli import INTERRUPTED, options
-from aivemu.cli.files import check_writable
+from aivemu.cli.files import check_apart
 from aivemu.cli.options import count_option
 from aivemu.cli.output import print_error, print_json
 from aivemu.cli.stress_screen import live_progress, show_report
@@ -79,9 +80,12 @@ def command(
         _refuse("--mutate", inject=inject)
     elif tries is not None:
         raise UsageError("--tries goes with --mutate")
-    for path in (report, junit):
-        if path is not None:
-            check_writable(path)
+    if cores is not None and max_cores is not None and cores > max_cores:
+        raise UsageError(f"--cores {cores} is more than --max-cores {max_cores}: leave one of them out")
+    scripts = {
+        f"the subject {spec}": match[1] for spec in subjects or () if (match := re.match(r"(.*\.py)(:|$)", spec))
+    }
+    check_apart({"--report": report, "--junit": junit}, {"--atk": atk, "--replay": replay, **scripts})
 
     common: dict[str, Any] = {**scope, "time_limit": time_limit, "scheduler": scheduler}
     common |= {"shrink": shrink, "replay_dir": replay_dir}

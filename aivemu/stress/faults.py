@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from aivemu.base.errors import UsageError
 from aivemu.base.faults import CORE_FAULTS, REGION_FAULTS, SYNC_FAULTS, Fault
 from aivemu.base.regions import Region
+from aivemu.base.units import counted
 from aivemu.host.report import RunReport
 
 FORMS = (
@@ -98,7 +99,9 @@ def locate(fault: Fault, run: RunReport) -> Fault:
     if fault.kind in CORE_FAULTS:
         blocks = max((launch.blocks for launch in run.launches), default=0)
         if fault.core >= blocks:
-            raise UsageError(f"cannot inject {fault_text(fault)}: this run uses {blocks} cores, counted from 0")
+            raise UsageError(
+                f"cannot inject {fault_text(fault)}: this run uses {counted(blocks, 'core')}, counted from 0"
+            )
         return fault
     if offered and not (fault.file or fault.region):
         return min(offered, key=lambda opening: "sync_all" not in opening.about).fault

@@ -134,7 +134,7 @@ def _trusted(what: str, function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a user's function that is not itself under test."""
     try:
         return function(*arguments)
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A script's sys.exit(0) must not pass for a clean campaign.
         frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((_PACKAGE, "<fro"))]
         own = [frame for frame in frames if "site-packages" not in frame.filename] or frames
         where = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""

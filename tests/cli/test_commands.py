@@ -57,6 +57,14 @@ def test_attributes_and_files(cli, tmp_path):
     assert np.loadtxt("out.indices.csv", delimiter=",").tolist() == [[2, 1], [0, 2], [1, 0]]
 
 
+@pytest.mark.parametrize("option", ["--input", "--trace"])
+def test_a_file_beside_the_output_replaces_no_named_file(cli, option):
+    np.save("out.indices.npy", [3, 1, 2])
+    status, _, err = cli(f"run sort --shape 3 --cores 1 {option} out.indices.npy --output out.npy")
+    assert status == 2 and f"--output's indices and {option} both name out.indices.npy" in err
+    assert np.load("out.indices.npy").tolist() == [3, 1, 2]
+
+
 def test_the_ai_cpu_is_named(cli):
     status, out, _ = cli("run unique --dtype double --shape 100 --no-sorted --cores 1")
     assert status == 0 and "AI CPU: no cores, nothing checked" in out and "no findings" not in out
@@ -92,7 +100,7 @@ def test_findings_are_shown_and_fail_the_run(cli, monkeypatch, check):
         ("run unique --cores many", "--cores cannot be 'many'"),
         ("run unique --dtype fp8", "unsupported dtype"),
         ("run unique --dist zipf", "unknown distribution"),
-        ("run unique --seed -1", "seed"),
+        ("run unique --seed -1", f"seed must be a whole number from 0 to {2**63 - 1}"),
         ("run unique --soc 310P", "unknown soc"),
         ("run unique --soc 910", "no kernel"),
         ("run unique --check maybe", "check"),

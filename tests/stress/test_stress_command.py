@@ -89,9 +89,20 @@ def test_run_shows_an_injected_fault(capsys, fault, kinds):
         (["stress", "--atk", "a.json", "--mutate"], "--mutate does not go with --atk"),
         (["stress", "--replay", "missing.json"], "cannot read missing.json"),
         (["stress", "--report", "no/such/folder.json"], "cannot write"),
+        (["stress", "--report", "same", "--junit", "same"], "--junit and --report both name"),
+        (["stress", "--atk", "a.json", "--report", "a.json"], "--report and --atk both name"),
+        (["stress", "--replay", "a.json", "--junit", "./a.json"], "--junit and --replay both name"),
+        (["stress", "mine.py:racy", "--report", "mine.py"], "both name"),
+        (["stress", "--cores", "4", "--max-cores", "2"], "more than --max-cores"),
         (["stress", "--schedule", "wild"], "unknown schedule"),
     ],
 )
 def test_bad_usage(capsys, arguments, complaint):
     assert main(arguments) == 2
     assert complaint in capsys.readouterr().err
+
+
+def test_a_file_that_exits_is_no_clean_campaign(capsys, tmp_path):
+    (tmp_path / "leaves.py").write_text("import sys\nsys.exit(0)\n")
+    assert main(["stress", str(tmp_path / "leaves.py")]) == 2
+    assert "leaves.py:2: SystemExit" in capsys.readouterr().err

@@ -1,8 +1,7 @@
 """Users' data files: .npy, .npz, raw binary, and text as people save it."""
 
-from aivemu.base.files import check_writable
 from aivemu.cli.files.reading import read_array
 from aivemu.cli.files.source import Source
-from aivemu.cli.files.writing import check_apart, check_destination, write_arrays
+from aivemu.cli.files.writing import check_apart, check_destination, files_for, write_arrays
 
-__all__ = ["Source", "check_apart", "check_destination", "check_writable", "read_array", "write_arrays"]
+__all__ = ["Source", "check_apart", "check_destination", "files_for", "read_array", "write_arrays"]

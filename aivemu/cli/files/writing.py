@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -39,19 +39,23 @@ def check_destination(path: str) -> None:
         raise UsageError(f"cannot tell which format {path} should have: end its name with {', '.join(_SUFFIXES)}")
 
 
-def write_arrays(path: str, arrays: Mapping[str, Array]) -> dict[str, str]:
-    """Write all the arrays or none, and return the file of each.
-
-    A .npz file holds them all. Otherwise the first goes to `path`, and the rest beside it, as in out.indices.npy.
-    """
+def files_for(path: str, names: Iterable[str]) -> dict[str, str]:
+    """A .npz file holds all arrays. Otherwise the first goes to `path`, and the rest beside it: out.indices.npy."""
     suffix = Path(path).suffix
+    if suffix.lower() == ".npz" or path == os.devnull:
+        return dict.fromkeys(names, path)
+    return {name: f"{path.removesuffix(suffix)}.{name}{suffix}" if at else path for at, name in enumerate(names)}
+
+
+def write_arrays(path: str, arrays: Mapping[str, Array]) -> dict[str, str]:
+    """Write all the arrays or none, and return the file of each."""
+    suffix, paths = Path(path).suffix, files_for(path, arrays)
     if suffix.lower() == ".npz" or path == os.devnull:
         members: dict[str, Any] = dict(arrays)
         with atomic_write(path) as stream:
             if path != os.devnull:
                 np.savez(stream, **members)
-        return dict.fromkeys(arrays, path)
-    paths = {name: f"{path.removesuffix(suffix)}.{name}{suffix}" if at else path for at, name in enumerate(arrays)}
+        return paths
     with ExitStack() as drafts:
         for name, array in arrays.items():
             stream = drafts.enter_context(atomic_write(paths[name]))
