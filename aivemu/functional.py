@@ -36,6 +36,13 @@ class SignatureError(UsageError, TypeError):
     """Arguments that do not fit a function's signature."""
 
 
+def _unaliased(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    for alias, name in _KEYWORD_ALIASES.items():
+        if alias in keywords and name in keywords:
+            raise SignatureError(f"{alias} is another name for {name}, and both are given")
+    return {_KEYWORD_ALIASES.get(name, name): value for name, value in keywords.items()}
+
+
 def plan(
     op: str,
     shape: int | Sequence[int],
@@ -52,7 +59,7 @@ def plan(
 
     `attributes` are the function's arguments, such as `dim` and `k`, and the operator's own force options.
     """
-    operator = registry.get(op)
+    operator, attributes = registry.get(op), _unaliased(attributes)
     sizes: Any = shape if isinstance(shape, Sequence) or np.ndim(shape) else (shape,)
     x = Tensor.dense(
         "self", [whole_number("each size in shape", size, 0, 2**63 - 1) for size in sizes], as_dtype(dtype)
@@ -120,7 +127,7 @@ def _function(operator: Operator) -> Callable[..., Any]:
 
     def function(*arguments: Any, **keywords: Any) -> Any:
         try:
-            given = signature.bind(*arguments, **{_KEYWORD_ALIASES.get(k, k): v for k, v in keywords.items()}).arguments
+            given = signature.bind(*arguments, **_unaliased(keywords)).arguments
         except TypeError as error:
             raise SignatureError(f"{error}: the signature is {operator.name}{signature}") from None
         out = given.pop("out", None)

@@ -55,6 +55,10 @@ def test_result_tuples(dev):
     assert dev.last_run.plan.call == "aclnnUnique2"
 
 
+def test_a_plan_takes_numpys_names_too():
+    assert aivemu.plan("median", (4, 5), axis=0, keepdims=True).attributes == {"dim": 0, "keepdim": True}
+
+
 def test_out(dev):
     x = X.copy()
     assert aivemu.neg(x, out=x) is x
@@ -77,6 +81,7 @@ def test_a_device_and_its_buffers(dev):
         (lambda: aivemu.sort(X, dim=1.0), "dim must be an integer"),
         (lambda: aivemu.sort(X, descending="no"), "descending must be True or False"),
         (lambda: aivemu.sort(X, reverse=True), "the signature is sort(input, dim=-1"),
+        (lambda: aivemu.sort(X, dim=0, axis=1), "axis is another name for dim"),
         (lambda: aivemu.kthvalue(X), "'k'"),
         (lambda: aivemu.neg(X > 0), "dtype bool"),
         (lambda: aivemu.neg(["a"]), "input is not an array of numbers"),
