@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from aivemu.core.instruction import issue
 from aivemu.core.operand_rules import offset as checked_offset
 from aivemu.core.operands import Home, Operand
 from aivemu.core.running import current_block, kernel_frame
-from aivemu.core.scalars import PLAIN_INTEGERS, number
+from aivemu.core.scalars import PLAIN_INTEGERS, Undefined, number
 
 __all__ = ["GlobalAddress", "GlobalTensor", "LocalTensor", "LocalTensorAuto"]
 
@@ -45,7 +46,7 @@ class _Nowhere:
             raise AttributeError(name)
         return self._refuse()
 
-    __setattr__ = __eq__ = __hash__ = _refuse
+    __setattr__ = __eq__ = __hash__ = __repr__ = _refuse
 
 
 _NOWHERE: Any = _Nowhere()
@@ -70,6 +71,10 @@ class _Pointer(Operand):
         view.home, view.address, view.dtype = self.home, self.address + steps * dtype.itemsize, dtype
         view._size = None if size is None else size - steps
         return view
+
+    def __deepcopy__(self: View, memo: Any) -> View:
+        """A tensor is a pointer: its copy points at the same bytes."""
+        return copy.copy(self)
 
     def reinterpret_cast(self: View, dtype: Any) -> View:
         """The same bytes as another type."""
@@ -142,6 +147,14 @@ class _Tensor(_Pointer):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         raise UsageError("tensor[i] is a view, not an element: use tensor.set_value(i, value)")
+
+    def __eq__(self, other: object) -> bool:
+        # Python would answer False, and so `while flag[0] == 0` would silently not wait.
+        if isinstance(other, int | float | np.number | Undefined):
+            raise UsageError("tensor[i] is a view, not an element: compare tensor.get_value(i)")
+        return self is other
+
+    __hash__ = _Pointer.__hash__
 
     def __iter__(self) -> Any:
         raise UsageError("a tensor cannot be iterated: use get_value(i), or numpy() when debugging")

@@ -58,6 +58,9 @@ def _barrier_drains(in_core: Finding, across: Finding) -> bool:
 def _follows_from(effect: Finding, cause: Finding) -> bool:
     """Whether curing `cause` is likely to cure `effect` too."""
     if effect.kind == "uninitialized" and cause.kind != "uninitialized":
+        if cause.kind == "workspace-overlap" and cause.subject == effect.subject and cause.sites[0].action == "write":
+            # What was stored beside a region, or before its life began, is not in it.
+            return True
         # A reader that wins a race finds nothing there yet.
         return bool(_origins(effect) & _lines(cause))
     if effect.kind == "stale-cache" and cause.kind in _RACES:

@@ -30,6 +30,15 @@ def _remainder(left: int, right: int) -> int:
     return left - right * _divide(left, right)
 
 
+def _divmod(left: Any, right: Any) -> Any:
+    """Python's own would floor, and forget that an operand has wrapped."""
+    return left // right, left % right
+
+
+def _reflected_divmod(right: Any, left: Any) -> Any:
+    return _divmod(left, right)
+
+
 # Each operation: its C meaning, and the method of int that agrees with it while no operand is negative.
 _INTEGER_OPERATIONS: dict[str, tuple[Operation, str]] = {
     "add": (operator.add, "add"),
@@ -88,6 +97,8 @@ class Integer(int, Scalar):
     def __abs__(self) -> int:
         return -self if self < 0 else self
 
+    __divmod__, __rdivmod__ = _divmod, _reflected_divmod
+
     def __invert__(self) -> int:
         return self ^ (self.greatest if self.least == 0 else -1)
 
@@ -116,6 +127,9 @@ class Float(float, Scalar):
     def __neg__(self) -> float:
         return type(self)(-float(self))
 
+    def __pos__(self) -> float:
+        return self
+
     def __abs__(self) -> float:
         return type(self)(abs(float(self)))
 
@@ -142,6 +156,15 @@ class Undefined:
     def cast(self, dtype: Any) -> Undefined:
         return Undefined(number(self.value, dtype), self.mark)
 
+    def ceildiv(self: Any, other: Any) -> Any:
+        return self // other + ((self % other != 0) & ((self < 0) == (other < 0)))
+
+    def logical_and(self: Any, other: Any) -> Any:
+        return (self != 0) & (other != 0)
+
+    def logical_or(self: Any, other: Any) -> Any:
+        return (self != 0) | (other != 0)
+
     def __bool__(self) -> bool:
         return bool(self.used_as("a branch"))
 
@@ -153,6 +176,11 @@ class Undefined:
 
     def __neg__(self) -> Undefined:
         return Undefined(-self.value, self.mark)
+
+    def __pos__(self) -> Undefined:
+        return self
+
+    __divmod__, __rdivmod__ = _divmod, _reflected_divmod
 
     def __abs__(self) -> Undefined:
         return Undefined(abs(self.value), self.mark)

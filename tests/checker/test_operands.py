@@ -1,5 +1,7 @@
 """Bounds, alignment, the UB's size, overlap, dtypes, kernel integers and regions."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -193,3 +195,79 @@ def test_a_shift_count_out_of_range(configure, shift):
     clean(lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), 32, N))
     one("int-overflow", "by 33 places", lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), 33, N))
     one("int-overflow", "by -1 places", lambda core, pipe, a, b: shift(filled(pipe), filled(pipe), -1, N))
+
+
+def test_a_store_before_a_regions_life_is_one_finding(dev):
+    def body(core, pipe, a, b):
+        asc.data_copy(a.get_phy_addr().region("totals", asc.int32), filled(pipe), N)
+        asc.sync_all()
+        bool(a.get_value(0))
+
+    one("workspace-overlap", "a.totals in phase 0", body, 1, in_workspace(dev))
+
+
+@pytest.mark.parametrize("in_register", [True, False])
+def test_a_wrapped_count_in_a_mask_word(in_register):
+    def body(core, pipe, a, b):
+        tile, count = filled(pipe), (core + 65536) * 65536 + N
+        asc.set_mask_count()
+        if in_register:
+            asc.set_vector_mask(0, count, asc.int32, asc.MaskMode.COUNTER)
+        asc.adds(tile, tile, 1, [count, 0], 1, asc.UnaryRepeatParams(1, 1, 8, 8), not in_register)
+
+    one("int-overflow", "the mask is 8 instead of", body)
+
+
+def test_divmod_remembers_a_wrap():
+    def body(core, pipe, a, b):
+        row, _ = divmod((core + 65536) * 65536, 1 << 30)
+        a.get_value(row)
+
+    one("int-overflow", "0 instead of 4", body)
+
+
+@pytest.mark.parametrize(
+    "compute",
+    [
+        lambda value: +value,
+        lambda value: divmod(value, 3)[0],
+        lambda value: divmod(3, value)[1],
+        lambda value: value.ceildiv(3),
+        lambda value: value.logical_and(1),
+        lambda value: value.logical_or(0),
+    ],
+)
+def test_undefined_scalars_can_be_computed_on(compute):
+    clean(lambda core, pipe, a, b: compute(pipe.buffer(asc.int32, N).get_value(0)))
+    one(
+        "uninitialized",
+        "a branch",
+        lambda core, pipe, a, b: bool(compute(pipe.buffer(asc.int32, N).get_value(0))),
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "use"),
+    [
+        ("points nowhere", lambda tile, a: asc.add(tile, asc.LocalTensor(), tile, N)),
+        ("points nowhere", lambda tile, a: asc.add(tile, tile, asc.LocalTensor(), N)),
+        ("points nowhere", lambda tile, a: asc.TPipe().buffer(asc.GlobalTensor().dtype, N)),
+        ("compare tensor.get_value", lambda tile, a: a[0] == 0),
+        ("compare tensor.get_value", lambda tile, a: tile.get_value(0) != tile[1]),
+        ("needs a number here", lambda tile, a: asc.adds(tile, tile, None, N)),
+    ],
+)
+def test_slips_with_tensors_are_explained(words, use):
+    with pytest.raises(aivemu.AivemuError, match=words):
+        findings(lambda core, pipe, a, b: use(filled(pipe), a))
+
+
+def test_a_copy_of_a_tensor_points_at_the_same_bytes():
+    def body(core, pipe, a, b):
+        tile, out = copy.deepcopy((filled(pipe, 7), a))
+        assert len({tile, out, a}) == 3
+        asc.data_copy(out, tile, N)
+
+    out = np.zeros(N, np.int32)
+    clean(body, 1, out)
+    assert out.tolist() == [7] * N

@@ -20,6 +20,7 @@ def test_integers_wrap_as_numpy_does_and_divide_as_c_does(dtype, data):
     if b and (a, b) != (dtype.limits[0], -1):
         assert left % right == np.fmod(np.array([a], dtype), np.array([b], dtype))[0]
         assert int(left / right) * b + int(left % right) == a
+        assert divmod(left, b) == divmod(a, right) == (left / right, left % right)
 
 
 def test_the_left_run_time_operand_gives_the_type():

@@ -17,6 +17,7 @@ from aivemu.base.pipes import S
 from aivemu.base.soc import BLOCK_BYTES, REPEAT_BYTES
 from aivemu.core.instruction import Instruction, issue
 from aivemu.core.lanes import Rows
+from aivemu.core.operand_rules import offset
 
 Call = Callable[..., Any]
 Mask = int | Sequence[int]
@@ -166,6 +167,8 @@ def grid_of(op: Instruction, mask: Mask, times: int, is_set_mask: bool, width: i
 
 def _mask_bits(op: Instruction, mask: Mask, counting: bool, width: int) -> int:
     if isinstance(mask, Sequence):
+        if counting and mask:
+            return op.integer(mask[0], "the mask")
         return sum((int(word) & _WORD) << 64 * place for place, word in enumerate(mask))
     if counting:
         return op.integer(mask, "the mask")
@@ -220,6 +223,9 @@ def _mask_by_length(length: int, dtype: DType, mode: MaskMode) -> None:
 
 
 def _mask_by_bits(mask_high: int, mask_low: int, dtype: DType, mode: MaskMode) -> None:
+    if mode == MaskMode.COUNTER:
+        # The low word is then a count, and must not have wrapped. Bit patterns may.
+        mask_low = offset(mask_low, "the mask")
     _set_mask("set_vector_mask", bits=(int(mask_high) & _WORD) << 64 | int(mask_low) & _WORD)
 
 

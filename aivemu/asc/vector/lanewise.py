@@ -18,6 +18,8 @@ from aivemu.base.pipes import V
 from aivemu.core.instruction import Instruction, issue
 from aivemu.core.lanes import Rows
 
+_NO_SCALAR = object()
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -43,13 +45,13 @@ class Rule:
         sources: tuple[LocalTensor, ...],
         span: int | Repeats,
         is_set_mask: bool = True,
-        scalar: Any = None,
+        scalar: Any = _NO_SCALAR,
         more: tuple[Any, ...] = (),
     ) -> None:
         op = issue(self.name, V, rate=self.rate)
         require(op, self.limits, dst, *sources)
         operands = (dst, *sources)
-        if scalar is not None:
+        if scalar is not _NO_SCALAR:
             scalar = op.scalar(scalar, operands[-1].dtype)
             more = (scalar if self.raw else widen(scalar),)
         if self.wants_op:
