@@ -81,13 +81,22 @@ def _require(program: str, module: bool) -> None:
         raise UsageError(f"there is no module named {program}: install it, or leave out -m to run a file")
 
 
+def _hide_our_frames(shown: traceback.TracebackException) -> None:
+    """In the errors that this one was raised from or groups, too."""
+    pending = [shown]
+    while pending:
+        error = pending.pop()
+        error.stack[:] = [
+            frame for frame in error.stack if not frame.filename.startswith((_PACKAGE, "<frozen ", runpy.__file__))
+        ]
+        pending += filter(None, (error.__cause__, error.__context__, *(getattr(error, "exceptions", None) or ())))
+
+
 def _explain(error: Exception) -> int:
     """Show an error with the program's frames only. A kernel's error already names its own lines."""
     sys.stdout.flush()
     shown = traceback.TracebackException.from_exception(error)
-    shown.stack[:] = [
-        frame for frame in shown.stack if not frame.filename.startswith((_PACKAGE, "<frozen ", runpy.__file__))
-    ]
+    _hide_our_frames(shown)
     if not isinstance(error, AivemuError):
         sys.stderr.writelines(shown.format())
         return UsageError.exit_status if isinstance(error, SyntaxError) else 1

@@ -128,6 +128,14 @@ for case in sys.argv[1:]:
     assert "exec.py" not in done.stderr
 
 
+def test_exec_hides_our_frames_in_a_chained_error(tmp_path):
+    source = "import asc\ntry:\n    asc.get_block_idx()\nexcept Exception as error:\n    raise RuntimeError from error"
+    done = execute(tmp_path, source)
+    assert done.returncode == 1
+    assert 'program.py", line 3' in done.stderr
+    assert os.path.dirname(aivemu.__file__) not in done.stderr
+
+
 def test_exec_runs_a_test_suite(tmp_path):
     test = """
 def test_scale(backend, platform):
