@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -27,10 +27,10 @@ def flag(name: str) -> str:
 
 def with_attributes(command: Command) -> Command:
     """Show typer a command's `**attributes` as options. Each arrives as None unless it is given."""
-    hints = get_type_hints(command, include_extras=True)
+    # Not `get_type_hints`: on Python 3.10 it hides an option inside Optional if its default is None.
     parameters = [
-        parameter.replace(annotation=hints[parameter.name])
-        for parameter in inspect.signature(command).parameters.values()
+        parameter
+        for parameter in inspect.signature(command, eval_str=True).parameters.values()
         if parameter.kind is not parameter.VAR_KEYWORD
     ]
     users: dict[str, dict[str, Attribute]] = {}
