@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from aivemu.gm.memory import Memory
 from aivemu.host.pool import Pool, make_room
@@ -10,6 +11,8 @@ from aivemu.host.pool import Pool, make_room
 
 class Machine:
     """What must be given back, kept apart from the device so that a finalizer can hold it."""
+
+    _interpreter_is_ending = sys.is_finalizing
 
     def __init__(self, cores: int) -> None:
         make_room(cores)
@@ -30,6 +33,9 @@ class Machine:
             pool.close()
 
     def close(self) -> None:
+        # A device opened in an atexit handler gets here when the modules are gone; the helper then cleans up.
+        if self._interpreter_is_ending():
+            return
         # A child that the host has forked shares all this, and must leave it alone.
         if os.getpid() == self.owner:
             self.stop_cores()

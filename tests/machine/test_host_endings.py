@@ -112,3 +112,19 @@ def test_a_long_tmpdir_and_a_low_descriptor_limit_are_worked_around(tmp_path):
         [sys.executable, "-c", program], env={**os.environ, "TMPDIR": str(deep)}, capture_output=True, text=True
     )
     assert done.stdout.startswith("[-1 -2]\n64 cores need"), done.stderr
+
+
+def test_a_device_that_starts_in_an_atexit_handler_ends_quietly(tmp_path):
+    program = (
+        "import atexit, aivemu, psutil\n"
+        "def last():\n"
+        "    aivemu.neg([1, 2])\n"
+        "    print(*(child.pid for child in psutil.Process().children(recursive=True)), flush=True)\n"
+        "atexit.register(last)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], env={**os.environ, "TMPDIR": str(tmp_path)}, capture_output=True, text=True
+    )
+    assert (done.stderr, len(done.stdout.split())) == ("", 65)
+    pids = set(map(int, done.stdout.split()))
+    assert_gone([process for process in psutil.process_iter() if process.pid in pids], tmp_path)
