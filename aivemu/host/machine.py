@@ -12,7 +12,7 @@ from aivemu.host.pool import Pool, make_room
 class Machine:
     """What must be given back, kept apart from the device so that a finalizer can hold it."""
 
-    _interpreter_is_ending = sys.is_finalizing
+    _interpreter_is_ending = staticmethod(sys.is_finalizing)
 
     def __init__(self, cores: int) -> None:
         make_room(cores)
