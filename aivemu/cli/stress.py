@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import signal
 import sys
 import threading
@@ -21,6 +20,7 @@ from aivemu.cli.output import print_error, print_json
 from aivemu.cli.stress_screen import live_progress, show_report
 from aivemu.stress.faults import FORMS
 from aivemu.stress.session import DEFAULT_REPLAY_DIR
+from aivemu.stress.subjects import script_of
 
 
 def _text(*names: str, metavar: str, help: str) -> Any:
@@ -82,9 +82,7 @@ def command(
         raise UsageError("--tries goes with --mutate")
     if cores is not None and max_cores is not None and cores > max_cores:
         raise UsageError(f"--cores {cores} is more than --max-cores {max_cores}: leave one of them out")
-    scripts = {
-        f"the subject {spec}": match[1] for spec in subjects or () if (match := re.match(r"(.*\.py)(:|$)", spec))
-    }
+    scripts = {f"the subject {spec}": script[0] for spec in subjects or () if (script := script_of(spec))}
     check_apart({"--report": report, "--junit": junit}, {"--atk": atk, "--replay": replay, **scripts})
 
     common: dict[str, Any] = {**scope, "time_limit": time_limit, "scheduler": scheduler}

@@ -82,11 +82,8 @@ class Block:
 
     def drops(self, kind: str, line: Line) -> bool:
         """Note a sync site, and say whether an injected fault takes its order away."""
-        self.sync_sites.add((kind, line[0], line[1]))
-        return self._hit(kind, line) if self.spec.faults else False
-
-    def _hit(self, kind: str, line: Line) -> bool:
-        return any(fault.hits(kind, line) for fault in self.spec.faults)
+        self.sync_sites.add((kind, *line))
+        return bool(self.spec.faults) and any(fault.hits(kind, line) for fault in self.spec.faults)
 
     def site(self, line: Line, action: str = "", pipe: int = S) -> Site:
         return Site(self.index, PIPE_NAMES[pipe], *line, action)

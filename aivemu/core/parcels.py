@@ -14,7 +14,7 @@ from typing import Any
 
 from aivemu.base.dtypes import DType
 from aivemu.base.regions import Window
-from aivemu.core.running import is_library
+from aivemu.core.running import is_users
 from aivemu.core.spec import Kernel
 
 _IMMUTABLE = (type(None), int, float, str, bytes, range, Enum, DType, Window, BuiltinFunctionType)
@@ -41,7 +41,7 @@ class Parcels:
             return
         names = (name for name in sys.modules.keys() - self._own_modules if name.partition(".")[0] not in _OURS)
         files = {name: str(getattr(sys.modules[name], "__dict__", {}).get("__file__")) for name in names}
-        users = {name: file for name, file in files.items() if file.endswith(".py") and not is_library(file)}
+        users = {name: file for name, file in files.items() if is_users(file)}
         self._own_modules = sys.modules.keys() - users.keys()
         with suppress(OSError):
             if all(os.stat(file).st_mtime < since for file in users.values()):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import linecache
 import os
 import sys
+from functools import cache
 from types import FrameType
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _OPERATORS = _PACKAGE + "ops" + os.sep
 _UB_LAYOUT = _OPERATORS + "ub.py"
+_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 
 block: Block | None = None
 
@@ -41,7 +43,13 @@ MACHINERY = _Machinery()
 
 
 def is_library(file: str) -> bool:
-    return "site-packages" in file or "dist-packages" in file or file.startswith(os.path.dirname(os.__file__) + os.sep)
+    return file.startswith(_STANDARD_LIBRARY) or not {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
+
+
+@cache
+def is_users(file: str) -> bool:
+    """Whether a module's file is source that the user may edit between launches."""
+    return file.endswith(".py") and not is_library(file) and not file.startswith(_PACKAGE)
 
 
 def current_block() -> Block:

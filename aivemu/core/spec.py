@@ -8,6 +8,7 @@ from aivemu.base.faults import Fault
 
 CHECKS = ("error", "warn", "off")
 SCHEDULES = ("free", "chaos", "serial")
+MAX_SEED = (1 << 63) - 1
 
 
 class Spec(NamedTuple):

@@ -10,7 +10,6 @@ from __future__ import annotations
 import dis
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -19,7 +18,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aivemu.base.dtypes import DType
-from aivemu.base.errors import UsageError
 from aivemu.check import waits
 from aivemu.core import link
 from aivemu.core.operands import Operand
@@ -67,12 +65,6 @@ def _parts(value: Any) -> list[Any]:
     return [owner, *vars(value).values()]
 
 
-def _address(tensor: Operand) -> int | None:
-    with suppress(UsageError):
-        return tensor.address
-    return None
-
-
 def _flattened(pending: list[Any]) -> Iterator[Any]:
     seen: set[int] = set()
     while pending:
@@ -80,7 +72,7 @@ def _flattened(pending: list[Any]) -> Iterator[Any]:
         if isinstance(value, _VALUES):
             yield value
         elif isinstance(value, Operand):
-            yield _address(value)
+            yield value.address
         elif id(value) not in seen:
             seen.add(id(value))
             if len(seen) > _MOST_OBJECTS:

@@ -20,7 +20,7 @@ from aivemu.base.findings import Finding
 from aivemu.base.regions import Region
 from aivemu.base.soc import Target, whole_number
 from aivemu.core import running
-from aivemu.core.spec import CHECKS, SCHEDULES, Kernel
+from aivemu.core.spec import CHECKS, MAX_SEED, SCHEDULES, Kernel
 from aivemu.gm.buffer import Buffer
 from aivemu.host.launch import Call, Launch, with_sources
 from aivemu.host.machine import Machine
@@ -40,7 +40,7 @@ def checked_options(options: Mapping[str, Any]) -> tuple[Target, int | None]:
     seed, timeout = options["seed"], options["timeout"]
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise UsageError(f"the time limit (timeout) must be a positive number of seconds, not {timeout!r}")
-    return target, None if seed is None else whole_number("seed", seed, 0, (1 << 63) - 1)
+    return target, None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
 class _ThreadState(threading.local):

@@ -4,28 +4,18 @@ from __future__ import annotations
 
 import io
 import marshal
-import os
 import sys
-import sysconfig
 import threading
-from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from aivemu.base.errors import AivemuError, UsageError
+from aivemu.core.running import is_users
 
 _ON_EVERY_CORE = ("aivemu", "builtins", "cloudpickle", "copyreg", "marshal", "numpy")
 _registry_lock = threading.Lock()
-
-
-@cache
-def _is_users(file: str) -> bool:
-    paths = sysconfig.get_paths()
-    installed = (paths["stdlib"], paths["platstdlib"], os.path.dirname(os.path.dirname(__file__)))
-    in_site = {"site-packages", "dist-packages"} & set(file.split(os.sep))
-    return file.endswith(".py") and not in_site and not file.startswith(tuple(path + os.sep for path in installed))
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -50,7 +40,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 if (
                     module is not None
                     and isinstance(value, self._by_value)
-                    and _is_users(getattr(module, "__file__", None) or "")
+                    and is_users(getattr(module, "__file__", None) or "")
                     and module.__name__ == name
                     and name not in cloudpickle.list_registry_pickle_by_value()
                 ):

@@ -16,6 +16,7 @@ from aivemu.base.current import current_device
 from aivemu.base.dtypes import Array, DType, as_dtype
 from aivemu.base.errors import KernelError, UsageError
 from aivemu.base.soc import Target, whole_number
+from aivemu.core.spec import MAX_SEED
 from aivemu.gm.segments import available_memory
 from aivemu.host.device import Device
 from aivemu.insight.comparison import Comparison, Measurement
@@ -118,7 +119,7 @@ class Study:
         chosen = [each for each in variants.values() if routes is not None or _is_rival(each, plans)]
         chosen = chosen or [variants[AUTO]]
         settings = {name: value for name, value in settings.items() if any(name not in v.settings for v in chosen)}
-        seed = whole_number("seed", seed, 0, (1 << 63) - 1)
+        seed = whole_number("seed", seed, 0, MAX_SEED)
         return cls(operator, target, element, data.as_distribution(dist), shapes, rates, chosen, settings, plans, seed)
 
     def run(self, device: Device, progress: Callable[[str, float], None] | None = None) -> Comparison:

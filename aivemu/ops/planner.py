@@ -50,6 +50,8 @@ def make_plan(
     try:
         return plan_with(tuple(force.items()), call)
     except OperatorError:
+        if force["route"] is None:
+            raise
         # A route that cannot take the whole call may still be the ordinary choice for a part of it.
         with contextlib.suppress(OperatorError):
             ordinary = plan_with(tuple({**force, "route": None}.items()), call)

@@ -17,7 +17,6 @@ from aivemu.core.spec import SCHEDULES
 from aivemu.host.device import Device
 from aivemu.stress.documents import Node
 
-MAX_SEED = (1 << 63) - 1
 DEFAULT_MAX_CORES = 72
 DEFAULT_MAX_ELEMENTS = 1 << 18
 SIDES = {"below": -1, "at": 0, "above": 1}

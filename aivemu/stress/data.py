@@ -13,6 +13,7 @@ from numpy.random import Generator
 from aivemu.base.dtypes import Array, DType, as_dtype
 from aivemu.base.errors import UsageError
 from aivemu.base.soc import whole_number
+from aivemu.core.spec import MAX_SEED
 
 __all__ = ["DISTRIBUTIONS", "as_distribution", "generate"]
 
@@ -36,7 +37,7 @@ def generate(shape: int | Sequence[int], dtype: Any = "float32", dist: str = "du
     """An array drawn from one of `DISTRIBUTIONS`. The same arguments give the same bytes."""
     sizes = [whole_number("a size", size, 0, 1 << 62) for size in (shape if isinstance(shape, Sequence) else [shape])]
     element, draw = as_dtype(dtype), DISTRIBUTIONS[as_distribution(dist)]
-    rng = np.random.default_rng(whole_number("seed", seed, 0, (1 << 63) - 1))
+    rng = np.random.default_rng(whole_number("seed", seed, 0, MAX_SEED))
     count = math.prod(sizes)
     if not count:
         return np.empty(sizes, element.dtype)

@@ -8,8 +8,9 @@ from typing import Any
 
 from aivemu.base.errors import UsageError
 from aivemu.base.soc import MAX_CORES, UB_LIMITS, as_soc
+from aivemu.core.spec import MAX_SEED
 from aivemu.stress.bench import Result
-from aivemu.stress.cases import MAX_SEED, Case, Subject, as_schedule
+from aivemu.stress.cases import Case, Subject, as_schedule
 from aivemu.stress.documents import Node, PathLike, read_json, write_json
 from aivemu.stress.faults import fault_text, parse_fault
 from aivemu.stress.kernels import load_kernels

@@ -13,10 +13,11 @@ from typing import Any
 
 from aivemu.base.errors import AivemuError, UsageError
 from aivemu.base.soc import whole_number
+from aivemu.core.spec import MAX_SEED
 from aivemu.host.device import Device
 from aivemu.stress import replays
 from aivemu.stress.bench import Bench, Result, Workers
-from aivemu.stress.cases import MAX_SEED, Scope, Subject
+from aivemu.stress.cases import Scope, Subject
 from aivemu.stress.documents import PathLike
 from aivemu.stress.report import Failure, Report
 from aivemu.stress.shrinking import shrink

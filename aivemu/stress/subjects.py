@@ -22,15 +22,20 @@ def find_subjects(specs: Iterable[Any]) -> dict[str, Subject]:
     return subjects
 
 
+def script_of(spec: str) -> tuple[str, str] | None:
+    """The file and the name in `FILE.py` or `FILE.py:NAME`."""
+    path, _, name = (spec, "", "") if spec.endswith(".py") else spec.rpartition(":")
+    return (path, name) if path.endswith(".py") else None
+
+
 def _find(spec: Any) -> Iterable[Subject]:
     if isinstance(spec, Subject):
         return [spec]
     if isinstance(spec, list | tuple):
         return find_subjects(spec).values()
     text = str(spec)
-    path, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
-    if path.endswith(".py"):
-        return load_kernels(path, name)
+    if script := script_of(text):
+        return load_kernels(*script)
     try:
         return [OperatorSubject(each) for each in (registry.NAMES if text == "all" else text.split(","))]
     except OperatorError as error:

@@ -53,6 +53,11 @@ def start(tmp_path, mode):
     return host, family, forked
 
 
+def run_host(program, tmpdir):
+    environment = {**os.environ, "TMPDIR": str(tmpdir)}
+    return subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+
+
 def alive(process):
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -108,9 +113,7 @@ def test_a_long_tmpdir_and_a_low_descriptor_limit_are_worked_around(tmp_path):
         "try: aivemu.Device(cores=64)\n"
         "except aivemu.DeviceError as error: print(error)"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", program], env={**os.environ, "TMPDIR": str(deep)}, capture_output=True, text=True
-    )
+    done = run_host(program, deep)
     assert done.stdout.startswith("[-1 -2]\n64 cores need"), done.stderr
 
 
@@ -122,9 +125,7 @@ def test_a_device_that_starts_in_an_atexit_handler_ends_quietly(tmp_path):
         "    print(*(child.pid for child in psutil.Process().children(recursive=True)), flush=True)\n"
         "atexit.register(last)"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", program], env={**os.environ, "TMPDIR": str(tmp_path)}, capture_output=True, text=True
-    )
+    done = run_host(program, tmp_path)
     assert (done.stderr, len(done.stdout.split())) == ("", 65)
     pids = set(map(int, done.stdout.split()))
     assert_gone([process for process in psutil.process_iter() if process.pid in pids], tmp_path)

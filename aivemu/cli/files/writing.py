@@ -39,10 +39,14 @@ def check_destination(path: str) -> None:
         raise UsageError(f"cannot tell which format {path} should have: end its name with {', '.join(_SUFFIXES)}")
 
 
+def _holds_all(path: str) -> bool:
+    return Path(path).suffix.lower() == ".npz" or path == os.devnull
+
+
 def files_for(path: str, names: Iterable[str]) -> dict[str, str]:
     """A .npz file holds all arrays. Otherwise the first goes to `path`, and the rest beside it: out.indices.npy."""
     suffix = Path(path).suffix
-    if suffix.lower() == ".npz" or path == os.devnull:
+    if _holds_all(path):
         return dict.fromkeys(names, path)
     return {name: f"{path.removesuffix(suffix)}.{name}{suffix}" if at else path for at, name in enumerate(names)}
 
@@ -50,7 +54,7 @@ def files_for(path: str, names: Iterable[str]) -> dict[str, str]:
 def write_arrays(path: str, arrays: Mapping[str, Array]) -> dict[str, str]:
     """Write all the arrays or none, and return the file of each."""
     suffix, paths = Path(path).suffix, files_for(path, arrays)
-    if suffix.lower() == ".npz" or path == os.devnull:
+    if _holds_all(path):
         members: dict[str, Any] = dict(arrays)
         with atomic_write(path) as stream:
             if path != os.devnull:
