@@ -25,7 +25,7 @@ def test_what_is_written_reads_back_exactly(tmp_path, suffix):
     path = tmp_path / f"out{suffix}"
     for dtype in DTYPES:
         for shape in [(), (0,), (1,), (200,), (3, 0), (1, 4), (4, 1), (30, 2), (2, 3, 4)]:
-            for dist in ("special", "distinct") if shape == (200,) else ("special",):
+            for dist in ("special", "distinct"):
                 x = generate(shape, dtype, dist)
                 write_arrays(str(path), {"values": x})
                 back = read(path, dtype, shape=shape) if suffix == ".bin" else read(path)

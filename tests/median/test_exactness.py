@@ -39,7 +39,7 @@ def test_hard_rows_on_every_route(configure, soc):
             checked(dev, row, 0, route="BigSort")
 
 
-@settings(max_examples=50)
+@settings(max_examples=80)
 @given(data=st.data(), dtype=st.sampled_from(DTYPES), dist=st.sampled_from([*DISTRIBUTIONS]), seed=st.integers(0, 99))
 def test_any_data_on_any_route(configure, data, dtype, dist, seed):
     route = data.draw(st.sampled_from(routes_for(dtype)))

@@ -95,7 +95,7 @@ def covers_once(shares, total):
     return list(shares) == [range(i, total, len(shares)) for i in range(len(shares))] and all(shares)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=400, derandomize=True, deadline=None)
 @given(
     n=st.integers(0, 40).flatmap(lambda bits: st.integers(max(1, 2**bits // 2), 2**bits)),
     dtype=st.sampled_from(CORE_DTYPES),

@@ -51,7 +51,7 @@ def test_every_route_on_many_cores(configure, cores, soc):
             forced(dev, route, generate(shape, dtype, "normal", 2))
 
 
-@settings(max_examples=50)
+@settings(max_examples=80)
 @given(
     route=st.sampled_from(KERNELS),
     dtype=st.sampled_from(CORE_DTYPES),

@@ -158,9 +158,7 @@ def test_both_sides_of_each_threshold(configure, case):
 @pytest.mark.parametrize("case", LARGE, ids=name)
 def test_thresholds_at_ten_million(configure, case):
     soc, dtype, (length,), k, more, routes = case
-    # The full sort meets the checker at small sizes, in test_kernels.py. Here that would double the time.
-    dev = configure(soc=soc, check="off" if "full-sort" in routes else "error")
-    x = np.resize(np.arange(-50, 0).astype(dtype), length)
+    dev, x = configure(soc=soc), np.resize(np.arange(-50, 0).astype(dtype), length)
     places = np.linspace(0, length - 1, k + 9).astype(np.int64)
     x[places] = np.arange(k + 9) * 7 % 20
     winners = places[np.argsort(-x[places], kind="stable")[:k]]
